@@ -65,6 +65,7 @@ def _judged_together(
             check = partial(_judged, scene, position, role, readings, judgements, gatherer, strays)
             judgements.append(within_budget(partial(_guarded, check)))
     judgements = list(map(_with_loose_constants, judgements)) if strays.has_loose_constants else judgements
+    judgements = [_unless_cut_short(one, k, display, judgements) for k, one in enumerate(judgements)]
     faults = [*display.faults, *form_faults(display, gatherer.letters, strays.labels)]
     # A letter that has gone astray is often carried on, and is one finding.
     is_accused = any(one.verdict == "suspect" for one in judgements)
@@ -73,6 +74,15 @@ def _judged_together(
     for fault in faults or islice(doubts, 1):
         _blame(fault, display, judgements)
     return [_dismissed(one, step, display, notes) for step, one in zip(display.steps, judgements, strict=True)]
+
+
+def _unless_cut_short(found: Judgement, position: int, display: Display, others: Sequence[Judgement]) -> Judgement:
+    """In Pr[X ≤ a ≤ b, whose bracket is not closed, a ≤ b is no step of the author's."""
+    before, place = previous(display, position), display.steps[position].place
+    is_broken = any(fault.kind == "bracket" and fault.place == place for fault in display.faults)
+    if found.verdict == "suspect" and is_broken and before is not None and others[before].verdict == "unread":
+        return Judgement("unchecked", "A bracket on its line is broken.", found.claim, setting=found.setting)
+    return found
 
 
 def _with_loose_constants(found: Judgement) -> Judgement:

@@ -24,6 +24,11 @@ SLIPS = [
     (r"n \epsilon^2 / 2 = a \implies n = a / \epsilon^2", "lacks a factor 2"),
 ]
 INNOCENT = [
+    r"\[ B = \frac{n - 1}{n} \log n = \log n \] asymptotically.",
+    r"\[ A = \sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n x_i^2 - n \bar x^2 \]",
+    r"\[ B = x^{(p-1) q} / q = x^p / q \]",
+    r"There are two arms, so \[ A \le \sum_{i=1}^K e^{-n a} = 2 e^{-n a} \]",
+    r"Fix $x$. \[ \sum_{t=1}^T f(x_t) \le B + \sum_{t=1}^T f(x) \]",
     r"\[ \frac1n \sum_{i=1}^n a_i \le \frac1n a_i \]",
     r"\[ \frac1n \sum_{i=1}^n (f(x_i) - f(x_i')) \le \frac1n c_i \]",
     r"\[ \E[X] \le \E[X^2] \]",
@@ -361,7 +366,8 @@ def test_a_bound_of_too_low_an_order_is_accused_with_no_repair(steps, body, tren
         r"\[ \E[|Y - c|^k] = 2 \E[|Y/2 - c/2|^k] \]",
         r"\[ |\langle \mathbf{u}, \mathbf{v} \rangle| \ge \|\mathbf{u}\| \|\mathbf{v}\| \]",
         r"\[ \sum_{t=1}^T \sqrt{\frac{\log t}{t}} \le \sqrt{T \log T} \]",
-        r"Given $(x_i, y_i)$, \[ L \le \frac1m \sum_{i=1}^m \ell(w; x, y) \]",
+        r"\[ A \le \sum_{i=1}^K 2 e^{-n a} = 2 e^{-n a} \]",
+        r"\[ L \le \frac1m \sum_{i=1}^m \ell(w; x, y) \]",
         r"\[ \sum_{t=1}^T g_T \le \sqrt{T} \]",
     ],
 )
@@ -373,3 +379,8 @@ def test_a_range_beside_a_finding_does_not_hide_the_next_one(verdicts):
     assert (
         verdicts("\\[ 2(a + b) = 2a + 3b, \\] where $a \\le 5$.\n\\[ (a + 1)^2 = a^2 + 3a + 1 \\]") == ["suspect"] * 2
     )
+
+
+def test_a_sign_after_an_unclosed_bracket_is_not_accused_as_well(steps):
+    (found,) = (one for one in steps(r"\[ \Pr[X \le (a + b)^2 \le a^2 + b^2 \]") if one["verdict"] == "suspect")
+    assert "never closed" in found["reason"] and not found["witness"]

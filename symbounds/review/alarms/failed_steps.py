@@ -9,6 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from symbounds.review.alarms.near_misses import (
+    CURVES,
     compares_values,
     fails_mostly,
     is_self_contained,
@@ -34,7 +35,21 @@ from symbounds.review.reading.integrals import LINE
 from symbounds.review.reading.optima import stationary_point
 from symbounds.review.verifying import has_several_draws, holds, verified
 from symbounds.rewriting.parts import mapped
-from symbounds.terms import PROP, REAL, Term, conjuncts, eq, event_of, is_numeric, log, ordered, substitute, var
+from symbounds.terms import (
+    PROP,
+    REAL,
+    Term,
+    conjuncts,
+    eq,
+    event_of,
+    is_numeric,
+    log,
+    num,
+    ordered,
+    substitute,
+    unbind,
+    var,
+)
 
 FEWEST_WORLDS = 6
 BUDGET = 500_000
@@ -181,17 +196,39 @@ def one_way(claim: Term, setting: StepContext) -> Alarm | None:
 def as_an_identity(claim: Term, setting: StepContext, needs_repair: bool = False) -> Alarm | None:
     """For an equation in the same letters on both sides that is being worked out, and so is not one to be solved."""
     left, right = claim.args
-    if claim.op != "eq" or not is_numeric(left.sort) or left.free != right.free or not left.free:
+    if claim.op != "eq" or not is_numeric(left.sort) or not claim.free:
         return None
     if needs_repair:
-        found = alarm(claim, setting)
+        found = alarm(claim, setting) if left.free == right.free else None
         return found if found and found.proof and found.witness else None
+    if not (_moves_a_curve(claim) if left.free == right.free else _has_lost_its_count(claim)):
+        return None
     with suppress(Exhausted), trial_budget(BUDGET):
         failure = _tried(claim, setting) if _is_explicit(claim) else None
         if failure and failure.is_explained and fails_mostly(failure.trial) and not _is_loosely_meant(failure):
             witness = None if _holds_as_usual(failure) else failure.witness()
             return witness and _shortened(claim, Alarm(failure.setting, witness))
     return None
+
+
+def _moves_a_curve(claim: Term) -> bool:
+    """Whether it misapplies a rule for logarithms, roots or powers, if it is false.
+
+    Polynomials may agree by an unstated relation, such as Σ(xᵢ − x̄) = 0, and so may powers of conjugate p and q.
+    """
+    left, right = ({node for node in side.walk() if node.op in (*CURVES, "pow", "zpow")} for side in claim.args)
+    return bool(left and right) and left != right and not {"p", "q"} <= {letter_of(one) for one in claim.free}
+
+
+def _has_lost_its_count(claim: Term) -> bool:
+    """Whether only one side has the K of a sum of K equal terms, and the other has no 2 or 3 that K may be."""
+    lone = claim.args[0].free ^ claim.args[1].free
+    sums = (unbind(node) for node in claim.walk() if node.op == "integral" and node.args[1].op == "range")
+    ends = {span.args[-1] for index, span, term in sums if index not in term.free}
+    ends |= {node.args[1] for node in claim.walk() if node.op == "zpow" and node.args[0].op == "exp"}
+    if len(lone) != 1 or not lone <= ends or min(lone).value not in COUNTS or any(one.sort.parts for one in claim.free):
+        return False
+    return not any(holds(substitute(claim, {min(lone): num(count)}), StepContext(), count=3) for count in range(2, 7))
 
 
 def _is_explicit(claim: Term) -> bool:

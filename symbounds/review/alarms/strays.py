@@ -115,7 +115,7 @@ class Strays:
                     *(_beyond_its_reach(*sides[k : k + 3]) if _is_between_equals(steps, k) else ()),
                     *self._renamed(step, before, side, new),
                     *(fault for one in (before, side)[bool(k) :] for fault in _misnamed(one, [*near, *sides])),
-                    *(fault for one in (before, side)[bool(k) :] for fault in _same_point(one, [*near, *sides])),
+                    *(fault for one in (before, side)[bool(k) :] for fault in _same_example(one)),
                     *(fault for one in (before, side)[bool(k) :] for fault in _wrong_limit(one, [*near, *sides])),
                 ]
                 yield from (Doubt(step, fault) for fault in faults[:1])
@@ -240,17 +240,15 @@ def _without_index(before: _Side, side: _Side, near: Sequence[_Side]) -> Iterato
                 yield _fault(side, letter, f"{_shown(name)} has lost its index {_shown(min(indices))}")
 
 
-def _same_point(side: _Side, near: Sequence[_Side]) -> Iterator[Fault]:
-    """A sum over i of ℓ(x, y), which has no i, where the formulas near by have x_i."""
+def _same_example(side: _Side) -> Iterator[Fault]:
+    """A sum over i of the loss ℓ(w, x, y) at an example that has no i."""
     for sign, names, body in side.operators:
-        if sign.value != "∑" or not sign.sup or names & _later_names(sign, side):
+        if sign.value != "∑" or not sign.sup or not names or names & _later_names(sign, side):
             continue
-        indexed = {name_of(n) for one in near for n in one.tree.walk() if n.sub and name_of(n.sub) in names}
-        for function, call in pairwise(body) if not any(map(chance_kind, body)) else ():
-            points = (node for node in call.walk() if node.value in _FAMILIES[0] and node.is_plain)
-            point = next((node for node in points if name_of(node) in indexed & side.free), None)
-            if point and is_letter(function) and call.value == "(":
-                yield _fault(side, point, f"{_shown(name_of(point))} has lost its index {_shown(min(names))}")
+        for loss, call in pairwise(body) if not any(map(chance_kind, body)) else ():
+            points = {node.value: node for node in call.walk() if node.is_plain and name_of(node) in side.free}
+            if loss.value in ("ell", "l") and {"x", "y"} <= points.keys():
+                yield _fault(side, points["x"], f"x and y have lost their index {_shown(min(names))}")
 
 
 def _unbound_index(before: _Side, side: _Side, new: set[str]) -> Iterator[Fault]:

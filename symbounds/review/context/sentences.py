@@ -118,7 +118,7 @@ _INFERS = re.compile(
 _AFRESH = re.compile(r"\b(?:case|other|similar|likewise|also|instead|improv|better|sharper|tighter|stronger)", re.I)
 _DISOWNS = re.compile(
     r"\b(?:contradict|absurd|impossible|not (?:true|have|hold)|is (?:wrong|false)|tempt|up to (?:\w+ )?(?:constant|log)"
-    r"|first order|sufficiently|(?:large|small) enough)",
+    r"|(?:first|leading) order|asymptotically|in the limit|sufficiently|(?:large|small) enough)",
     re.IGNORECASE,
 )
 _GOAL = re.compile(r"(?:\bto|\b[Ww]e(?: \w+){0,2}) (?:show|prove|verify|check|establish)\b")
