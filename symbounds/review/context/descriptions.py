@@ -22,7 +22,7 @@ _BY_DESIGN = re.compile(
     r"(?:sample|example|observation|point|data|round|step|iteration|epoch|episode|arm|action|expert|class|hypothes"
     r"|state|variable|trial|machine|agent|user|task|feature|element|term|coordinate|player|bin|strat|label|item))"
 )
-_OF_OUTCOMES = re.compile(r"\b(?:that|which|who\w*|when|first|last|until|so far|\w{3,}ed(?! ?\w+s\b))\b")
+_OF_OUTCOMES = re.compile(r"\b(?:random|Poisson|that|which|who\w*|when|first|last|until|so far|\w{3,}ed(?! ?\w+s\b))\b")
 """As in "the number of samples that fall in A" and "the first round in which"."""
 _OF_A_LAW = re.compile(r"\b(?:mean|expect|variance|deviation|distribution|law|density|support|range|dimension|domain)")
 
@@ -48,6 +48,11 @@ def is_number(words: str) -> bool:
 def is_count(words: str) -> bool:
     """Whether it is known to be a whole number that is set beforehand, such as a sample's size."""
     return bool(_BY_DESIGN.search(words)) and not is_an_outcome(words)
+
+
+def is_a_level(words: str) -> bool:
+    """Whether it is known to lie between 0 and 1, as a δ usually does."""
+    return bool(re.search("confidence|probab|level|privacy", words))
 
 
 def is_an_outcome(words: str) -> bool:

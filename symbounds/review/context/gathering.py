@@ -1,5 +1,6 @@
 """Picking out, of all that is in force at a display, the part that bears on a step."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -22,7 +23,7 @@ from symbounds.review.context.conventions import (
     everywhere,
     index_ranges,
 )
-from symbounds.review.context.descriptions import is_an_outcome, is_count
+from symbounds.review.context.descriptions import is_a_level, is_an_outcome, is_count
 from symbounds.review.context.generalities import laws_about
 from symbounds.review.context.knowledge import BACKGROUND, Knowledge, letters_of
 from symbounds.review.context.laws import GeneralFact
@@ -68,6 +69,8 @@ _MOST_FACTS = 24
 _MOST_OFFERED = 16
 _MOST_OTHERS = 3
 _DEEPEST_DEFINITION = 5
+_MAY_BE_NONE = re.compile(r"\\geq? ?0$|\\mathbb ?\{?[NZ]\}?_\{?(?:\\geq? ?)?0|=.*(?:\\sum|\\#|\\\{.*(?::|\\mid))")
+_NO_LEVEL = re.compile(r"1 ?\+ ?\\delta|\\delta ?= ?0$")
 _OWN_MEANINGS = ("described", "object", "random", "special")
 
 
@@ -203,13 +206,21 @@ class Gatherer(Knowledge):
                 and (not stated or symbol.sort == INT)
             ):
                 is_own = letter in self.letters_that_are(*_OWN_MEANINGS) or self._is_no_count(letter)
-                is_own = is_own or self._is_defined(symbol)
+                is_own = is_own or self._is_defined(symbol) or self._has_wider_range(letter)
                 facts.append(PaperFact(statement, ADDED, False) if is_own else PaperFact(statement, CONVENTION))
         return setting.given(*facts)
 
     def _is_no_count(self, letter: str) -> bool:
         """Whether a letter such as N is described, and not as a size that is set beforehand."""
         return letter in COUNTS and bool(names := self._names(letter)) and not any(map(is_count, names))
+
+    def _has_wider_range(self, letter: str) -> bool:
+        """Whether the paper lets a count be 0, or has a δ that is no level of confidence."""
+        near = [said for said in self.memory.about([letter]) if self.memory.is_near(said) and not said.is_displayed]
+        if letter in COUNTS:
+            return any(_MAY_BE_NONE.search(said.text.tex) for said in near if said.subject == {letter})
+        is_other = bool(names := self._names(letter)) and not any(map(is_a_level, names))
+        return letter == "delta" and (is_other or any(_NO_LEVEL.search(said.text.tex) for said in near))
 
     def _names(self, letter: str) -> list[str]:
         return [trait.detail for trait, _ in self.traits.get(letter, ()) if trait.kind == "named"]

@@ -31,7 +31,7 @@ _USUAL = {
     ("{·}",): r"\b(?:set|sequence|family|collection|singleton)",
     ("⌊·⌋", "⌈·⌉"): r"floor|ceil|integer|round",
     ("[·]+", "[·]_+"): r"positive part|\\max|\\vee",
-    (r"\log", r"\ln"): r"natural|base|binary",
+    (r"\log", r"\ln"): r"natural|base\W*e\b|\\ln *$",
     (r"\exp",): r"(?<!matrix )exponential(?! map)|e\^",
     (r"\wedge", r"\vee", r"\min", r"\max"): r"min|max",
     (r"\cdot", r"\times"): r"multipl|(?:inner|dot|scalar|cartesian)[- ]product",
@@ -60,6 +60,10 @@ _HOW = r"(?:taken|understood|meant|interpreted|modulo|in the sense|restricted)"
 _OF_OPERATOR = re.compile(
     rf"\b({'|'.join(_OPERATORS)})s? (?:(?:is|are) (?:\w+ )?(?:{_HOW}|over)|runs?|ranges?|takes?|extends?|starts?)\b"
 )
+_OTHER_BASE = re.compile(
+    r"\b(?:is|are|measured) in bits|\\log ?:?= ?\\log_|\\(?:log|ln)\$[^.$]{0,30}\bbase\W*(?:\d|two)"
+)
+_BY_ZERO = re.compile(r"\w ?/ ?0|\\[dt]?frac ?\{?\w\}?\{?0\}?")
 _OF_INDEX = re.compile(r"§ (?:starts|begins) (?:at|from)")
 
 
@@ -88,6 +92,10 @@ def glosses(prose: Iterable[Sentence]) -> Iterator[tuple[str, str]]:
     ['[·]']
     """
     for sentence in prose:
+        if _OTHER_BASE.search(sentence.text.tex):
+            yield from (
+                (sign, str(sentence.text.place)) for sign in (r"\log", *[r"\ln"] * (r"\ln" in sentence.text.tex))
+            )
         places = [at for at, character in enumerate(sentence.words) if character == FORMULA]
         for number, (at, formula) in enumerate(zip(places, sentence.formulas, strict=True)):
             name, *value = _DEFINING.split(formula.tex, maxsplit=1)
@@ -96,6 +104,9 @@ def glosses(prose: Iterable[Sentence]) -> Iterator[tuple[str, str]]:
             is_symbol = is_bare and _bare_sign(formula.tex) in (*"+-*/", r"\cdot", r"\times")
             if is_bare and (is_named or (is_symbol and sentence.words.startswith(" is ", at + 1))):
                 signs = [_bare_sign(formula.tex)]
+            elif value and _BY_ZERO.fullmatch(name.strip()):
+                yield from ((sign, str(formula.place)) for sign in _OPERATORS["division"])
+                continue
             elif is_named or value:
                 signs = list(_signs_named(name, "".join(value)))
             else:

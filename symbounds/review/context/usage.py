@@ -45,7 +45,7 @@ def usages(blocks: Sequence[Prose | Display]) -> list[Letters]:
     special = frozenset(name for name, words in _SPECIAL.items() if re.search(words, prose))
     base = next((base for base, words in _LOG_BASES.items() if re.search(words, prose)), None)
     coins = frozenset(name for found in _COIN.findall(prose) for name in letters_in(Text(found)))
-    glossed = dict(glosses_of(blocks))
+    glossed = {sign: place for sign, place in glosses_of(blocks) if not (base and sign == r"\log")}
     whole = replace(whole, coins=coins, special=special, log_base=base, glosses=glossed)
     whole = replace(whole, continuous_variables=bool(_CONTINUOUS.search(prose)))
     whole = replace(whole, continuous_time=bool(_CONTINUOUS_TIME.search(prose)))

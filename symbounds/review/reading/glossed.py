@@ -91,8 +91,28 @@ def glosses_in(formulas: Sequence[Node], tex: str, letters: Letters) -> Iterator
     )
     for own, other in sorted(pair for pair in letters.related if drawn.issuperset(pair)):
         yield f"{spell(own).text} does not depend on the {spell(other).text} that is drawn"
+    yield from _exchanged(formulas, letters)
     factors = ([one for part in parts for one in factors_of(part.inside)[0] if is_letter(one)] for parts in products)
     yield from _commuting(list(factors), letters)
+
+
+def _exchanged(sides: Sequence[Node], letters: Letters) -> Iterator[str]:
+    """Two means change places only if neither law depends on the other's draw, as a posterior does on the sample."""
+    orders = [[*dict.fromkeys(_dependent_draws(side, letters))] for side in sides]
+    pairs = {pair for one in orders[1:] for pair in combinations(one, 2)}
+    for outer, inner in combinations(orders[0], 2):
+        if (inner, outer) in pairs and outer.rstrip("'") != inner.rstrip("'"):
+            yield f"neither of {spell(outer).text} and {spell(inner).text} has a law that depends on the other"
+
+
+def _dependent_draws(node: Node, letters: Letters) -> Iterator[str]:
+    """The letters that its means draw, outermost first. Not those from a prior, nor signs."""
+    for at, part in enumerate(node.parts):
+        if node.kind == "product" and part.sub and chance_kind(part, node.parts[min(at + 1, len(node.parts) - 1)]):
+            is_prior = any(name_of(one) in letters.priors for one in part.sub.walk() if is_letter(one))
+            names = bound_by(node.parts, at) - letters.signs
+            yield from (name for name in sorted(names) if not (is_prior or re.match("sigma|(var)?epsilon", name)))
+        yield from _dependent_draws(part, letters)
 
 
 def _commuting(products: Sequence[Sequence[Node]], letters: Letters) -> Iterator[str]:
