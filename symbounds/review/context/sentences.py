@@ -65,6 +65,7 @@ _ON_AN_EVENT = re.compile(
 _NEXT_CASE = re.compile(
     r"\W*(?:otherwise|in general|conversely|case (?:\d|\(?[ivb]+\b)|if instead|(?:now|next),? (?:suppose|assume|if)"
     r"|(?:suppose|assume) (?:now|next|instead)|in the (?:other|second|remaining) case|on the other hand, if)"
+    r"|\(§\)|for the \w+ (?:bound|direction|implication|part|claim)\b|(?:swapp|interchang|exchang)ing the roles"
     r"|if not|for the (?:remaining|other)|(?:in|combining) (?:both|either|all|the two) cases?"
     r"|\((?:i{2,3}|iv|[b-e])\) (?-i:[A-Z])"
     r"|.*\b(?:(?<!for )a contradiction|contradict(?:s|ing)|absurd|is impossible|the other case"
@@ -76,7 +77,9 @@ _A_CASE = re.compile(
     re.IGNORECASE,
 )
 _SUPPOSITION = re.compile(
-    r"\W*(?:\(\w{1,3}\) )?(?:\w+,? |\(§\) |Let us first )?(?:suppose|assume|consider(?= §| the case))\b", re.IGNORECASE
+    r"\W*(?:\(\w{1,3}\) )?(?:\w+,? |\(§\) |Let us first |By symmetry,? )?(?:suppose|assume|consider(?= §| the case))\b"
+    r"|For the \w+ (?:bound|direction|implication|part|claim), (?:let|suppose|assume)\b|Let §.* otherwise\b",
+    re.IGNORECASE,
 )
 _SETTLED = re.compile(r"\b(?:we are done|nothing to (?:prove|show)|(?:is|are|holds?) (?:trivial|vacuous)(?:ly)?)\b")
 _FOR_A_WHILE = re.compile(
@@ -85,7 +88,7 @@ _FOR_A_WHILE = re.compile(
 _FOR_EXAMPLE = re.compile(r"for (?:instance|example)|\bone (?:may|can|could|might)", re.IGNORECASE)
 _IN_A_CASE = re.compile(r"(?:If|When|In (?:the|this|that) (?:\w+ )?case)\b")
 _SELECTS = re.compile(
-    r"\b(?:(?:set|number|fraction) of(?: (?!is |are )[\w-]+){1,3}|(?:first|last) (?:time|round|index|step))(?: §)?"
+    r"\b(?:(?:set|number|fraction) of(?: (?!is |are )[\w-]+){0,3}|(?:first|last) (?:time|round|index|step))(?: §)?"
     r" (?:with|where|when|that|such that|satisfying|(?:for|at|in) which) $"
 )
 _ONLY_AT_TIMES = re.compile(
@@ -307,6 +310,8 @@ def _reach(sentence: Sentence, role: Role, cue: int, between: str, formula: Text
     is_plain_sign = bool(re.search(r"(?:[<>]|\\geq?) ?[01]$|\\in\b", formula.tex))
     is_attribute = weak and weak[0] == "with" and not (is_supposing or re.search(r"\b[Ff]or\b", words[:cue]))
     is_far = weak and not all(map(_NAMING_WORD.fullmatch, re.findall(r"\w+|(?<!§),", between)))
+    if re.search(r"\b(?:goal|aim|want|hope|wish|[Ii]deally)\b", words[:cue]) and not (is_equation or is_plain_sign):
+        return "nowhere"
     if role == "plain" or ((is_far or is_attribute) and not (is_plain_sign or (is_equation and role == "defined"))):
         return "nowhere"
     if role == "reason" or (_IN_PASSING.match(words, cue) and not is_supposing) or _FOR_EXAMPLE.search(words, 0, cue):
