@@ -10,6 +10,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from symbounds import matching
 from symbounds.review.context.assertions import is_range, parameters_in
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.gathering import Gatherer
@@ -123,9 +124,21 @@ def single_facts(
     uses = best_instances(laws, reading.term, _MOST_INSTANCES)
     likely = (one for one in uses if one.fit > _FAIR_FIT and one.fact.statement not in stated)
     for use in islice(likely, _MOST_ALONE):
+        statement = use.fact.statement
+        if statement.op == "eq" and statement.args[0].op == "integral" and statement.args[0] in reading.term.walk():
+            yield rewritten(reading, own, (use.fact,), gatherer)
+            continue
         # The two halves of a ≤ X ≤ b are one fact.
         halves = [one for one in uses if one.fact.source == use.fact.source and one.fit == use.fit and one is not use]
         yield _guess(plain, [use, *halves[:1]], gatherer)._replace(is_close=use.fit > _GOOD_FIT or bool(halves))
+
+
+def rewritten(reading: Reading, own: Sequence[PaperFact], equations: Sequence[PaperFact], gatherer: Gatherer) -> Bridge:
+    claim = reading.term
+    for equation in equations:
+        claim = matching.replace(claim, *equation.statement.args, under_binders=True)
+    setting = replace(gatherer.setting(replace(reading, term=claim), own, equations), draws="any")
+    return Bridge(claim, tuple(equations), setting, is_sure=False, is_close=True)
 
 
 def laws_for(reading: Reading, own: Sequence[PaperFact], gatherer: Gatherer, chain: int) -> list[GeneralFact]:

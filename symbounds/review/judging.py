@@ -10,11 +10,12 @@ from itertools import islice
 from symbounds.notation.printing import spell
 from symbounds.review.accusing import Inquiry
 from symbounds.review.alarms.residues import crux
-from symbounds.review.bridging import Bridge, bridges, laws_for, single_facts
+from symbounds.review.bridging import Bridge, bridges, laws_for, rewritten, single_facts
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.distributions import may_be_meant
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.laws import GeneralFact
+from symbounds.review.context.samples import as_samples
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, restates
 from symbounds.review.evidence.floats import Exhausted, can_afford, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
@@ -73,7 +74,7 @@ def _with_attempts(found: Judgement, cases: Sequence["_Case"]) -> Judgement:
         return found
     lacking = (one.restatement.lacks for one in cases[0].restated if one.restatement and found.verdict == "unchecked")
     found = replace(found, reason=next(filter(None, lacking), found.reason))
-    last_resorts = [attempt for case in cases for attempt in case.last_resorts]
+    last_resorts = [*cases[0].as_a_sample(), *(attempt for case in cases for attempt in case.last_resorts)]
     attempts = (attempt for case in cases for attempt in case.attempts)
     by_the_library = (attempt for case in cases for attempt in case.by_the_library())
     return replace(found, attempts=(*attempts, *by_the_library, *cases[0].by_single_facts(), *last_resorts[:1]))
@@ -99,7 +100,7 @@ class _Case:
         self.attempts: list[Attempt] = []
         self.last_resorts: list[Attempt] = []
         self._sure_resorts = 0
-        self._planned: set[frozenset[PaperFact]] = set()
+        self._planned: set[tuple[Term, frozenset[PaperFact]]] = set()
 
     def as_it_stands(self) -> Judgement | None:
         """None if the step fails for some values that meet the facts."""
@@ -172,7 +173,7 @@ class _Case:
     def _plan(self, bridge: Bridge, trial: Trial) -> None:
         """An attempt runs when the gatherer has moved on, so all that it needs of the paper is taken now."""
         attempt = partial(self._attempt, bridge, trial, self._steadiness)
-        self._planned.add(frozenset(bridge.setting.stated))
+        self._planned.add((bridge.claim, frozenset(bridge.setting.stated)))
         self.attempts.append(attempt)
         if trial.passed and _is_rearranged(bridge):
             # What held in trials comes before a guess, which may fail its first one.
@@ -197,8 +198,15 @@ class _Case:
             guesses = list(single_facts(self.reading, self.own, self._laws, self.gatherer)) if self.step.claimed else []
             if self.is_link and (cited := self._repeated()) and self._is_earlier(cited):
                 guesses.append(Bridge(self.claim, (), self.setting.given(cited), is_sure=False))
-            for bridge in (one for one in guesses if frozenset(one.setting.stated) not in self._planned):
+            for bridge in (one for one in guesses if (one.claim, frozenset(one.setting.stated)) not in self._planned):
                 yield partial(self._attempt, bridge, Trial(), self._steadiness)
+
+    def as_a_sample(self) -> Iterator[Attempt]:
+        """A tail bound for a sum of independent terms has a long proof."""
+        with suppress(Exhausted), trial_budget(_BUDGETS[0] // 2):
+            if self.step.claimed and (equations := tuple(as_samples(self.claim, self.setting, self.gatherer))):
+                bridge = rewritten(self.reading, self.own, equations, self.gatherer)
+                yield partial(self._attempt, bridge, Trial(), self._steadiness, THOROUGH)
 
     def _is_earlier(self, fact: PaperFact) -> bool:
         """Unlike a reason after the display, which only says the step again."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from symbounds.review.context.announcements import Announcement
 from symbounds.review.context.glosses import glosses_at
 from symbounds.review.context.memory import Memory
 from symbounds.review.context.sentences import Role, Sentence, role_of_display, sentences
@@ -30,11 +31,13 @@ class Scene(NamedTuple):
 def walk(document: Document) -> Iterator[Scene]:
     blocks = document.blocks
     memory, letters = Memory(blocks), usages(blocks)
+    announcement = Announcement(memory)
     lead: Sentence | None = None
     for position, block in enumerate(blocks):
         memory.enter(block)
         if isinstance(block, Prose):
             for lead in sentences(block.text):
+                announcement.hear(lead)
                 memory.attached, memory.cited = set(memory.hear(lead)), set()
                 memory.cite(lead)
             if lead and not lead.is_open:
@@ -51,4 +54,5 @@ def walk(document: Document) -> Iterator[Scene]:
         usage = replace(letters[position], glosses={**letters[position].glosses, **dict(glosses_at(block, words))})
         yield Scene(block, role_of_display(lead), memory, usage, words)
         memory.forget(ahead)
+        announcement.see(block, lead)
         lead = None

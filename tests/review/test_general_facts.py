@@ -167,6 +167,19 @@ STEPS = {
         ‹H¦B›} g(h) \]""",
     "the Donsker–Varadhan inequality with no variable": r"""\[ \E_{Q}[\phi] \le KL(‹Q \| P¦P \| Q›) + \log
         \E_P[e^{\phi}] \]""",
+    "the tower rule under a sum": r"""\[ \E[\sum_{t=1}^T Y_t] = \E[\sum_{t=1}^T \E[Y_t \mid \mathcal{F}_{t-1}]‹¦^2›]
+        \]""",
+    "the variance of a sample mean": r"""Let $Z_i$ be i.i.d. with variance $\sigma^2$, and $\bar Z = \frac1n
+        \sum_{i=1}^n Z_i$. \[ \mathrm{Var}(\bar Z) = \frac{\sigma^2}{n‹¦^2›} \]""",
+    "a sum over the values of a count": r"""\[ \E_{X \sim B^m}[f(\sum_{i=1}^m X_i)] = \sum_{k=0}^m \Pr_{X \sim
+        B^m}[\sum_{i=1}^m X_i = k] f(‹k¦m›) \]""",
+    "a bound that is assumed at a mere point": r"""Let $|f(x)| \le B$. \[ f(u) + f(2u) \le ‹2¦› B \]""",
+    "a sample that is not independent": r"""Let $Z_i$ be ‹independent¦› random variables with mean zero. \[
+        \E[(\sum_{i=1}^n Z_i)^2] = \sum_{i=1}^n \E[Z_i^2] \]""",
+    "a claim that the text has proved": r"""We claim that $f(x) \le g(x)$.
+        ‹This is clear, which proves the claim. So¦Indeed,› \[ 2 f(x) \le 2 g(x) \]""",
+    "a claim that is used before its proof": r"""We claim that \begin{equation}\label{c} f(x) \le g(x). \end{equation}
+        By \eqref{c} we are done. ‹Also¦To prove the claim, note that› \[ 2 f(x) \le 2 g(x) \]""",
 }
 
 

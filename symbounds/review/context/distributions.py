@@ -57,6 +57,7 @@ def of_values(claim: Term, log_base: int | None) -> Iterator[GeneralFact]:
                 inner = statement.free - claim.free - {*outer}
                 source = CONVENTION if _is_everything(*pair) else ADDED
                 found[GeneralFact(PaperFact(statement, source, source != ADDED), frozenset({*outer, *inner}))] = None
+        for mean in (part for part in body.walk() if part.op == "integral" and part.args[1].sort != RANGE):
             found |= dict.fromkeys(_over_counts(mean, index, span, frozenset(outer)))
         found |= dict.fromkeys(_entropy(node, claim, log_base))
     return iter(found)
@@ -95,9 +96,9 @@ def _over_counts(mean: Term, index: Term, span: Term, outer: frozenset[Term]) ->
     if quantity != ONE or len(events) != 1 or events[0].op != "eq" or low != ZERO or any(end.args for end in high):
         return
     variable, value = events[0].args
-    if value is index and variable.op == "app" and outcome in variable.free and index not in variable.free:
+    if value is index and outcome in variable.free and index not in variable.free | mean.args[1].free:
         values = f"{text(variable)} is one of 0, 1, …{''.join(f', {text(end)}' for end in high)}"
-        means = eq(integral(outcome, CHANCE, _ANY(variable)), integral(index, span, _ANY(index) * mean))
+        means = eq(integral(outcome, mean.args[1], _ANY(variable)), integral(index, span, _ANY(index) * mean))
         for statement in (means, eq(integral(index, span, mean), 1)):
             yield GeneralFact(PaperFact(statement, CONVENTION, provisos=(values,)), outer | {_ANY})
 

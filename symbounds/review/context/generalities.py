@@ -168,20 +168,27 @@ def _laws_in(known: Knowledge, said: Said, claim: Term) -> Iterator[GeneralFact]
             guards = list(_guards(known, said, arbitrary))
             general = conj(*guards) >> statement if guards else statement
             yield GeneralFact(known.fact(said, general, False), indices | arbitrary)
-        yield from _for_each_value(known, said, statement, indices | arbitrary)
+        yield from _for_each_value(known, said, statement, indices | arbitrary, claim)
 
 
-def _for_each_value(known: Knowledge, said: Said, statement: Term, general: frozenset[Term]) -> Iterator[GeneralFact]:
+def _for_each_value(
+    known: Knowledge, said: Said, statement: Term, general: frozenset[Term], claim: Term
+) -> Iterator[GeneralFact]:
     """What was shown of one λ or k holds for each, within what was assumed of it.
 
-    That is used under an infimum or a sum over the letter, and for the rate of an exponential moment.
+    That is used under an infimum or a sum over the letter, and for the rate of an exponential moment. A bound that is
+    assumed of ℓ(h, z) is for each h and z, too.
     """
     memory = known.memory
     means = (node for node in statement.walk() if node.op == "integral" and node.args[1] is CHANCE)
     exponents = (part for mean in means for part in mean.walk() if part.op == "exp")
     rates = {symbol.value for part in exponents for symbol in part.free if symbol.value in _RATES}
     letters = {one for one in statement.free - general if is_numeric(one.sort) and one.value in memory.bound | rates}
-    if said.role != "claimed" or not letters or not memory.is_near(said):
+    if said.role in ("assumed", "defined"):
+        letters = {one for one in _bounded_at(statement) - general - claim.free if not memory.names(one.value, said)}
+    elif said.role != "claimed" or not memory.is_near(said):
+        return
+    if not letters:
         return
     earlier = (one for one in memory.about(letters_of(letters)) if one.order < said.order and memory.is_near(one))
     asked = [known.statements(one) or () for one in earlier if one.role != "claimed" and memory.is_near(one)]
@@ -191,8 +198,17 @@ def _for_each_value(known: Knowledge, said: Said, statement: Term, general: froz
     guards = [one for one in dict.fromkeys(guards) if one.op != "eq" and one.free <= statement.free]
     fact = known.fact(said, conj(*guards) >> statement if guards else statement, False)
     names = " and ".join(spell(letter.value).text for letter in ordered(letters))
-    proviso = f"what is claimed at {said.place} holds for each {names}"
+    proviso = f"what is said at {said.place} holds for each {names}"
     yield GeneralFact(fact._replace(provisos=(*fact.provisos, proviso)), general | letters)
+
+
+def _bounded_at(statement: Term) -> set[Term]:
+    """The mere points x and y of |f(x, y)| ≤ B."""
+    for value, bound in permutations(statement.args) if statement.op in ("le", "lt") else ():
+        value = value.args[0] if value.op == "abs" else value
+        if value.op == "app" and all(part.op != "app" for part in bound.walk()):
+            return {one for one in value.args[1:] if one.op == "var" and one.value in _POINTS} - bound.free
+    return set()
 
 
 def _is_about_another(known: Knowledge, lemma: Said) -> bool:

@@ -90,7 +90,7 @@ ANY_SAMPLE = r"\mathfrak{s}"
 """The subject of a sentence that speaks of independence, and names no variables."""
 _PATTERNS = [(re.compile(words, re.IGNORECASE), kind, detail) for words, kind, detail in _WORDS]
 _AFTER = re.compile(
-    r"(?:,? (?:and )?§)*,? (?:be|is|are|denotes?) ((?:(?! (?:of|on|in|for|that|with|if|and) )[^§,;.])*)"
+    r"(?:,? (?:and )?§)*,? (?:be|is|are|denotes?) ((?:(?! (?:of|on|in|for|that|with|if|and) )(?:i\.i\.d\.|[^§,;.]))*)"
 )
 _BEFORE = re.compile(
     r"((?:(?!(?:of|on|in|for|to|and|or|that|is|are|with|by|over|from) )\b[\w.-]+ ){1,4})(?:§,? (?:and )?)*$"

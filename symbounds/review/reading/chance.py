@@ -25,7 +25,7 @@ from symbounds.review.reading.binders import (
     mentions,
     rest_of,
 )
-from symbounds.review.reading.domains import letter_values
+from symbounds.review.reading.domains import bind, letter_values, operator_binding
 from symbounds.review.reading.ellipsis import offset
 from symbounds.review.reading.entropies import OF_OUTCOMES, mean_of_densities
 from symbounds.review.reading.names import (
@@ -55,6 +55,7 @@ from symbounds.terms import (
     expectation,
     fresh,
     indicator,
+    integral,
     ite,
     measure_on,
     product,
@@ -179,17 +180,28 @@ def _has_more_given(operator: Node, body: Node, given: Node | None, scope: Surro
     return is_plain and set(map(written, ours)) <= set(map(written, theirs))
 
 
-def _without_condition(body: Node, scope: Surroundings) -> Term | None:
+def _without_condition(body: Node, scope: Surroundings, is_summed: bool = False) -> Term | None:
     """A·B, for a body A·E[B | past] in which the past shows A. By the tower rule the two have one mean."""
     factors, signs = factors_of(body.inside)
+    if factors[0].value == "∑" and factors[1:]:
+        summand = rest_of(factors, signs, 1)
+        binding = operator_binding(factors[0], summand, scope)
+        domains, inner, condition = bind(factors[0], binding, summand, scope, is_sum=True)
+        is_fixed = condition is TRUE and len(domains) == 1 and scope.outcome not in domains[0].range.free
+        term = _without_condition(summand, inner, is_summed=True) if is_fixed else None
+        return None if term is None else integral(domains[0].index, domains[0].range, domains[0].at_index(term))
     for at, (operator, bracket) in enumerate(pairwise(factors)):
+        if is_binder(operator):
+            break
         if chance_kind(operator, bracket) != "E" or bracket.kind != "group" or not bracket.is_plain or "/" in signs:
             continue
         content = bracket.parts[0]
         inside, given = content.parts if content.signs == ("|",) else (content, None)
         others = (*factors[:at], *factors[at + 2 :])
-        if not others or (given is None and _last_time(operator.sub, None, scope) is None):
+        if not (others or is_summed) or (given is None and _last_time(operator.sub, None, scope) is None):
             continue
+        if not others:
+            return scope.number(inside)
         _, past = _draw_outcome(operator, inside, given, scope)
         known = past.number(product_of(others, ("",) * len(others)))
         return None if past.outcome in known.free else known * scope.number(inside)
