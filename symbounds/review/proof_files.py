@@ -6,6 +6,8 @@ import unicodedata
 
 from symbounds.errors import InputError
 from symbounds.review.displays import is_target
+from symbounds.review.placeholders import is_in_words
+from symbounds.review.printing import text
 from symbounds.review.proving import presumed
 from symbounds.review.results import Review, ReviewedStep
 from symbounds.terms import INT, RANGE, REAL, Sort, Term, event_of, is_function, opened, unbind, var
@@ -64,10 +66,17 @@ class _Writer:
         if found.claim is None or step.verdict == "definition":
             raise InputError("it is a definition" if step.verdict == "definition" else "it was not read")
         claim = found.setting.unfolded(found.claim)
-        given = [found.setting.unfolded(fact.statement) for fact in found.setting.facts]
+        words = [fact.statement for fact in found.setting.facts if is_in_words(fact.statement)]
+        given = [found.setting.unfolded(fact.statement) for fact in found.setting.facts if fact.statement not in words]
         given += presumed(claim) if found.theorem is None else ()
         hypotheses = [f"        {self.code(statement)}," for statement in dict.fromkeys(given)]
-        lines = ["", "d.step(", f"    {label!r},", f"    {self.code(claim)},"]
+        lines = [
+            "",
+            *(f"# The review also used: {text(one)}" for one in words),
+            "d.step(",
+            f"    {label!r},",
+            f"    {self.code(claim)},",
+        ]
         lines += ["    given=[", *hypotheses, "    ],"] if hypotheses else []
         return [*lines, f"    note={f'{step.place}: {step.verdict} in the review'!r},", ")"]
 

@@ -2,6 +2,9 @@
 
 import pytest
 
+from symbounds.review import review
+from symbounds.review.proof_files import proof_file
+
 SUPER = r"Let $(M_t)$ be a non-negative supermartingale with $M_0 = 1$. "
 FAIR = r"Let $(M_t)$ be a martingale"
 STEPS = FAIR + r" with $|M_t - M_{t-1}| \le c$ for all $t$, and let $x > 0$. "
@@ -79,3 +82,7 @@ def test_the_words_that_a_proof_rests_on_are_listed(steps):
 @pytest.mark.parametrize(("case", "need"), [("an unbounded time", "a bound on τ"), ("the best time", "τ to be")])
 def test_what_optional_stopping_lacks_is_named(steps, case, need):
     assert need in steps(OPEN[case])[0]["reason"]
+
+
+def test_a_proof_file_names_the_words_that_it_cannot_state(paper):
+    assert "# The review also used: M is a supermartingale" in proof_file(review(paper(TRUE["any time"])), "4")
