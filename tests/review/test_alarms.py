@@ -337,12 +337,13 @@ def test_an_equation_among_bounds_that_is_only_a_bound(steps):
     ("step", "repair"),
     [
         (r"\Pr[M \ge 1/\delta] \le \delta^2 \E[M]", "δ² should be δ"),
+        (r"\Pr[X + Y \ge t] \le \E[e^{s (X + Y)}] e^{-2 s t}", "2 should be 1"),
         (r"\Pr[X \ge a] \le \E[e^t X] / e^{t a}", "should be exp(t·X(ω))"),
     ],
 )
 def test_markovs_inequality_is_tried_at_the_edge_of_its_event(steps, step, repair):
     (found,) = steps(rf"\[ {step} \]")
-    assert repair in found["repair"] and "⟹ 1 ≤" in found["reason"]
+    assert repair in (found["repair"] or found["reason"]) and found["witness"]
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ def under_the_mean(claim: Term, setting: StepContext) -> Alarm | None:
     conclusion = Term("le", (ONE, replace(bound, means[0], term)), flipped=claim.flipped)
     own = about(Part(pointwise := event >> conclusion), setting)
     with suppress(Exhausted), trial_budget(BUDGET):
-        repair = next(_tight_at(event, conclusion, own), None)
+        repair = min(_tight_at(event, conclusion, own), key=lambda one: one.kind != "number", default=None)
         if repair and (witness := _against(pointwise, event, conclusion, own)):
             lifted = repair.within(claim)
             return Alarm(own, witness, lifted or repair, lifted and proved(lifted, setting), pointwise)
