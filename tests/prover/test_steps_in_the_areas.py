@@ -14,6 +14,7 @@ F, Y, M = declare("F", examples.sequences)(Z), declare("Y", Integers, examples)(
 f, g, p = declare("f", V), declare("g", V, to=V), declare("p", Reals)(x)
 pulls, rate = declare("N", Integers, to=Integers)(k), declare("r", Integers, Integers)(j, k)
 member = declare("h", Integers, examples, Reals)(k, z, x)
+ks = (k, 1, n)
 test = [KL(P, Q) <= c]
 fair = [Supermartingale(M(t), path), AtEachTime(M(t) >= 0, path, 0), AlmostSurely(Eq(M(0), 1), path)]
 density = [ForAll(x, And(p >= 0, p <= c)), Eq(Integral(p, (x, -oo, oo)), 1)]
@@ -35,6 +36,7 @@ STEPS = {
     "two sides": (1 - 2 * delta, Pr(ForAll(t, Implies(t >= 1, Abs(Y) <= a)), P), likely, None),
     "dual norms": (Sup(Abs(Inner(w, u)), (w, Norm(w, 1) <= a)), a * c, Norm(u, oo) <= c, None),
     "a sum up to a count": (Sum(1 / sqrt(j), (j, 1, pulls)), 2 * sqrt(pulls), pulls >= 0, None),
+    "equal terms": (rate.subs(k, n), 1 / n, [ForEach(Eq(rate, rate.subs(k, n)), ks), Eq(Sum(rate, ks), 1)], None),
     "a capped time": (E(Min(FirstTime(M(t) >= a, path), n), path), n, [], None),
     "a mixture of products": (0, log(1 + Sum(Product(rate, (j, 1, n)), (k, 1, d))), ForAll((j, k), rate > 0), None),
     "a class for each k": (

@@ -156,6 +156,8 @@ def exchangeable(
     value: Variable = _F(Z), j: Integer = j, k: Integer = k, law: Law = iid, *, low: Real = _low, high: Real = _high
 ) -> Proof:
     """A bounded mean is the same when two coordinates of a sample from one law change places."""
+    by_default(low, 0)
+    by_default(high, 1)
     given(ForAll(Z, within(low, value, high)), within(1, j, n), within(1, k, n))
     turned, both = _F(_swapped(Z)), P * P.of(other)
     claim = shows(Eq(E(value, law), E(turned, law)))

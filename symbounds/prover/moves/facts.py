@@ -135,9 +135,21 @@ def ranges(ctx: Context, goal: Term, reach: Reach) -> Iterator[Context]:
     suprema = (node for node in aggregates(goal) if is_supremum(node) and ctx.in_focus(node))
     yield (ctx := ctx.given(*(r for node in suprema for r in of_supremum(ctx, node, frozenset(), reach).reasons)))
     if reach >= Reach.UNFOLDING and not ctx.session.searching:
-        yield ctx.given(
-            *filter(None, (fact for node in _sums_above(ctx, goal) for fact in bounds_of(ctx, node, reach)))
-        )
+        sums = [*_sums_above(ctx, goal), *_sums_of_equals(ctx, goal)]
+        yield ctx.given(*filter(None, (fact for node in sums for fact in bounds_of(ctx, node, reach))))
+
+
+def _sums_of_equals(ctx: Context, goal: Term) -> list[Term]:
+    """The sums in equations, over a range on which a fact equates terms with a part of the goal, as by symmetry."""
+
+    def is_alike(side: Term) -> bool:
+        return side.free <= goal.free and side.op in ("app", "integral") and related(side, goal)
+
+    alike = (clause.route for clause in ctx.clauses if clause.route.leaf.op == "eq")
+    routes = (route for route in alike if any(is_alike(side) for side in route.leaf.args if side.args))
+    spans = {span for route in routes for kind, span in route.moves if kind == "range"}
+    stated = (node for fact in ctx.facts if spans and fact.statement.op == "eq" for node in integrals(fact.statement))
+    return [node for node in stated if node.args[1] in spans]
 
 
 def _sums_above(ctx: Context, goal: Term) -> list[Term]:
