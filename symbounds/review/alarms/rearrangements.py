@@ -6,6 +6,7 @@ a wrong number shows as it does in an equation. At values drawn freely, both com
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from symbounds.review.alarms.failed_steps import BUDGET, FEWEST_WORLDS, Alarm, about, atoms, proved
 from symbounds.review.alarms.near_misses import core_of, fails_mostly, mendings
@@ -22,6 +23,7 @@ from symbounds.rewriting.parts import replace
 from symbounds.terms import ONE, PROP, Term, body_at, eq, event_of, forall, is_numeric, opened, substitute, unbind, var
 
 _WORLDS = 12
+_MOST_TIGHT = 3
 _KINDS = ("number", "factor", "sign", "power", "ratio", "bracket", "limit")
 
 
@@ -69,8 +71,11 @@ def under_the_mean(claim: Term, setting: StepContext) -> Alarm | None:
         return None  # The law may be symmetric.
     conclusion = Term("le", (ONE, replace(bound, means[0], term)), flipped=claim.flipped)
     own = about(Part(pointwise := event >> conclusion), setting)
+    found: list[Repair] = []
     with suppress(Exhausted), trial_budget(BUDGET):
-        repair = min(_tight_at(event, conclusion, own), key=lambda one: one.kind != "number", default=None)
+        found.extend(islice(_tight_at(event, conclusion, own), _MOST_TIGHT))
+    with suppress(Exhausted), trial_budget(BUDGET):
+        repair = min(found, key=lambda one: one.kind != "number", default=None)
         if repair and (witness := _against(pointwise, event, conclusion, own)):
             lifted = repair.within(claim)
             return Alarm(own, witness, lifted or repair, lifted and proved(lifted, setting), pointwise)
