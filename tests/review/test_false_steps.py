@@ -145,6 +145,7 @@ def test_a_false_step_is_read_and_not_verified(verdicts, body):
         r"Our goal is to choose $\eta$ such that $\eta L \le 1$. But \[ \eta^2 L \le \eta \]",
         r"Entropy is in bits. \[ \log(1 + x) \le x \]",
         r"We define $0/0 = 0$. \[ \sum_{i=1}^n \frac{a_i}{a_i} = n \]",
+        r"Let $A$ and $B$ be sets of vectors. \[ A + B - B = A \]",
         r"One may assume $x \ge 5$ to simplify the constants. \[ x^3 \ge 100 \]",
         r"Given $X \le 1$, all is well. \[ \E[X] \le 1 \]",
         r"\begin{proof} Let us first consider $x \ge 5$. Easy. Now let $y < 5$. \[ x^3 \ge 100 \] \end{proof}",

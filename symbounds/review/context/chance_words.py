@@ -64,7 +64,9 @@ _MARKOV_CHAIN = re.compile(_LINK.join([rf"(\\(?:wide)?(?:hat|tilde|bar) ?\{{?[A-
 def _said_of(patterns: list[re.Pattern[str]], sentence: Sentence) -> Iterator[re.Match[str]]:
     """Not if it is denied, or is so under another law."""
     for found in (found for pattern in patterns for found in pattern.finditer(sentence.words)):
-        if not sentence.denies(found.start("word")) and not re.search(r"\bunder §", sentence.words):
+        # In "the square of M is a submartingale", nothing is said of M.
+        is_object = sentence.words.endswith(" of ", 0, found.start("subject"))
+        if not (is_object or sentence.denies(found.start("word"))) and not re.search(r"\bunder §", sentence.words):
             yield found
 
 

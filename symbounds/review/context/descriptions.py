@@ -45,6 +45,11 @@ def is_number(words: str) -> bool:
     return bool(head and _NUMBER.search(head[0]))
 
 
+def is_collection(words: str) -> bool:
+    head = _HEAD.match(words)
+    return bool(head and re.search(r"\b(?:(?:sub)?sets?|class(?:es)?|(?:sub)?spaces?|balls?|body)$", head[0]))
+
+
 def is_count(words: str) -> bool:
     """Whether it is known to be a whole number that is set beforehand, such as a sample's size."""
     return bool(_BY_DESIGN.search(words)) and not is_an_outcome(words)

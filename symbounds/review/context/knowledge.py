@@ -46,6 +46,7 @@ _FIELDS = {
     "described": "described",
     "complex": "complex",
     "object": "objects",
+    "collection": "collections",
 }
 
 

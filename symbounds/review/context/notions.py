@@ -208,7 +208,9 @@ def _are_dual(first: tuple[Term, ...], second: tuple[Term, ...]) -> bool:
     if len(first) == 1 or len(second) == 1:
         return len(first) == len(second)
     plain, inverse = sorted((str(head(kind[1]).value) for kind in (first, second)), key=len)
-    return first[1].args[1:] == second[1].args[1:] and inverse == plain.removesuffix("}⟧") + "^{-1}}⟧"
+    letters = (symbol.value for symbol in first[1].free if "⟦" not in symbol.value)
+    is_matrix = bool(re.search("[A-Z]", plain)) or any(letter[0].isupper() for letter in letters)
+    return is_matrix and first[1].args[1:] == second[1].args[1:] and inverse == plain.removesuffix("}⟧") + "^{-1}}⟧"
 
 
 def of_series(claim: Term) -> Iterator[GeneralFact]:

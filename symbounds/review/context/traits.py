@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from symbounds.review.context import chance_words
-from symbounds.review.context.descriptions import description, is_noun_phrase, is_number, is_of_a_law
+from symbounds.review.context.descriptions import description, is_collection, is_noun_phrase, is_number, is_of_a_law
 from symbounds.review.context.sentences import FORMULA, Sentence
 from symbounds.review.source.text import Text
 
 Kind = Literal[
     "random", "steady", "integer", "function", "law", "vector", "matrix", "set", "range", "sign", "independent",
     "identical", "special", "particular", "fixed", "drawn", "signed", "depends", "described", "real", "complex",
-    "selected", "named", "object", "related", "domain",
+    "selected", "named", "object", "related", "domain", "collection",
 ]  # fmt: skip
 """A "special" letter has a property that no fact here expresses, such as being convex or optimal.
 A "particular" one is not arbitrary.
@@ -215,6 +215,7 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
 def _described(sentence: Sentence, place: int, subject: Text) -> Iterator[Trait]:
     if is_noun_phrase(words := description(sentence, place)):
         yield Trait(subject, "named", words)
+        yield from [Trait(subject, "collection")] if is_collection(words) else []
         yield from [] if is_number(words) else [Trait(subject, "object")]
     if FORMULA in words and not (is_of_a_law(words) or re.search(r"independent|\bnot\b", words)):
         start = sentence.words.index(words.removeprefix("the number of "), place)

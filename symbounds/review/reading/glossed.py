@@ -81,6 +81,9 @@ def glosses_in(formulas: Sequence[Node], tex: str, letters: Letters) -> Iterator
     extremes = (node.sub for node in nodes if node.value in ("sup", "max", "inf", "min") and node.sub)
     if letters.continuous_time and any("t" in binding_of(script).names for script in extremes):
         yield "a supremum over t is over whole numbers, if t is read as one"
+    sums = (node for node in nodes if node.kind == "sum" and node.parts[1:] and set(node.signs) <= {"+", "-"})
+    if any(all(is_letter(part) and name_of(part) in letters.collections for part in one.parts) for one in sums):
+        yield "sets are added as numbers are"
     changed = (one for parts in products for head, one in pairwise(parts) if written(head) == "Delta")
     if any(factors_of(one.inside)[0][0].value in (*"fguvwxyz", "theta") for one in changed):
         yield "Δ is a number, and no difference or operator"

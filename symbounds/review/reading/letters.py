@@ -52,6 +52,8 @@ class Letters:
     """The words give these a meaning of their own: such an e or π is not the constant."""
     objects: frozenset[str] = frozenset()
     """The words describe these, and not as numbers."""
+    collections: frozenset[str] = frozenset()
+    """The words call these sets or classes."""
     related: frozenset[tuple[str, str]] = frozenset()
     """The first letter of each pair is described in terms of the second, and so may depend on it."""
     glosses: Mapping[str, str] = field(default_factory=dict)
