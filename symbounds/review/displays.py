@@ -252,10 +252,11 @@ def _amendments(step: SourceStep, display: Display, notes: Sequence[Note]) -> tu
 def _blame(fault: Fault, display: Display, judgements: list[Judgement]) -> None:
     """Broken form falls on the first step that has its line, or else on the nearest."""
 
-    def distance(position: int) -> tuple[int, bool]:
+    def distance(position: int) -> tuple[int, bool, bool]:
         step = display.steps[position]
         is_other = step.place != fault.place if fault.kind == "direction" else not step.claimed
-        return max(step.first_line - fault.place.line, fault.place.line - step.last_line, 0), is_other
+        lacks_it = fault.side not in (None, step.left, step.right)
+        return max(step.first_line - fault.place.line, fault.place.line - step.last_line, 0), lacks_it, is_other
 
     if judgements:
         position = min(range(len(judgements)), key=distance)

@@ -385,3 +385,8 @@ def test_a_range_beside_a_finding_does_not_hide_the_next_one(verdicts):
 def test_a_sign_after_an_unclosed_bracket_is_not_accused_as_well(steps):
     (found,) = (one for one in steps(r"\[ \Pr[X \le (a + b)^2 \le a^2 + b^2 \]") if one["verdict"] == "suspect")
     assert "never closed" in found["reason"] and not found["witness"]
+
+
+def test_broken_form_falls_on_the_step_that_has_it_among_those_of_one_line(verdicts):
+    *others, last = verdicts(r"\[ A \ge a + b \ge \sum_{t=1}^t c_t \]")
+    assert last == "suspect" and "suspect" not in others

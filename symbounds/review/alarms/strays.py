@@ -167,7 +167,7 @@ def _beside(step: SourceStep) -> list[Text]:
 
 
 def _fault(side: _Side, node: Node, message: str) -> Fault:
-    return Fault("letter", side.text.place_at(node.start), message)
+    return Fault("letter", side.text.place_at(node.start), message, side.text)
 
 
 def _shown(name: str) -> str:

@@ -55,7 +55,9 @@ def _idle_sums(display: Display, trees: Mapping[Text, Node], free: Mapping[Text,
     idle = []
     for text, sign, names, body in sums:
         if sign.sub and sign.sup and is_letter(sign.sup) and written(sign.sup) in map(written, sign.sub.parts):
-            yield Fault("limit", text.place_at(sign.start), f"{written(sign)} has {written(sign.sup)} at both ends")
+            yield Fault(
+                "limit", text.place_at(sign.start), f"{written(sign)} has {written(sign.sup)} at both ends", text
+            )
         used = [node for part in body for node in part.walk()]
         if sign.sup and len(names) == 1 and not any(name_of(node) in names or node.kind == "opaque" for node in used):
             indices = free_names(*body) & free[text] & (counters | {name_of(sign.sup)})
@@ -66,7 +68,7 @@ def _idle_sums(display: Display, trees: Mapping[Text, Node], free: Mapping[Text,
     outside = {written(node) for tree in trees.values() for node in tree.walk() if node.sub and node not in inside}
     for text, sign, node in (one for one in idle if written(one[2]) not in outside):
         message = f"{written(sign)} never uses its index: it has {written(node)}"
-        yield Fault("unused", text.place_at(sign.start), message)
+        yield Fault("unused", text.place_at(sign.start), message, text)
 
 
 def _wrong_case(text: Text, tree: Node, averaged: set[str], letters: Letters) -> Iterator[Fault]:
@@ -138,7 +140,7 @@ def _stray_indices(text: Text, tree: Node, loose: set[str], labels: Collection[s
         strays = [node for script in scripts for node in script.walk() if is_letter(node) and name_of(node) == name]
         if stray := next((node for node in strays if id(node) not in reached), None):
             message = f"the index {name} stands outside the {'sum' if sums[0].value == '∑' else 'product'} over {name}"
-            yield Fault("index", text.place_at(stray.start), message)
+            yield Fault("index", text.place_at(stray.start), message, text)
 
 
 def _clauses(tree: Node) -> Iterator[Node]:
@@ -160,4 +162,4 @@ def _unused(text: Text, tree: Node, loose: set[str], letters: Letters) -> Iterat
         twins = (name for name in map(name_of, used) if name.rstrip("'") == name_of(target).rstrip("'"))
         if twin := next((name for name in twins if name in loose), None):
             message = f"{written(operator)} binds {written(target)}, which is never used: what follows has {twin}"
-            yield Fault("unused", text.place_at(operator.start), message)
+            yield Fault("unused", text.place_at(operator.start), message, text)

@@ -54,6 +54,8 @@ class Fault:
     kind: Literal["bracket", "index", "unused", "case", "letter", "limit", "direction"]
     place: Place
     message: str
+    side: Text | None = None
+    """The side of a step that has it, since one line may have several."""
 
 
 @dataclass(frozen=True)
