@@ -265,7 +265,7 @@ def _without(zeros: set[Term], node: Term) -> Term:
 
 
 def _is_misread(claim: Term) -> bool:
-    """Whether values can only mislead: the identity matrix is a number, or one side optimises over a continuum.
+    """Whether values can only mislead: I or i is taken for a real number, or one side optimises over a continuum.
 
     A set that is drawn has a few members, and would lack the best λ > 0.
     """
@@ -274,6 +274,9 @@ def _is_misread(claim: Term) -> bool:
     sets = {node.args[1] for one in domains for node in one.walk() if node.op == "app" and node.args[0].value == "size"}
     is_optimised = any((whole in left.walk()) != (whole in right.walk()) for whole in sets)
     if any(node.op == "abs" and not node.free for node in claim.walk()):  # Bars have been paired wrongly.
+        return True
+    uses_of_i = {node.op for node in claim.walk() for part in node.args if part.op == "var" and part.value == "i"}
+    if uses_of_i == {"mul"}:  # It may be the imaginary unit.
         return True
     return is_optimised or any(symbol.value in ("I", "I_bold") and symbol.sort == REAL for symbol in claim.free)
 

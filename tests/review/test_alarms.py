@@ -24,6 +24,7 @@ SLIPS = [
     (r"n \epsilon^2 / 2 = a \implies n = a / \epsilon^2", "lacks a factor 2"),
 ]
 INNOCENT = [
+    r"\[ \phi(t) = 1 + it\mu + \frac{(it)^2 s}{2} = 1 + it\mu - \frac{t^2 s}{2} \]",
     r"\[ B = \frac{n - 1}{n} \log n = \log n \] asymptotically.",
     r"\[ A = \sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n x_i^2 - n \bar x^2 \]",
     r"\[ B = x^{(p-1) q} / q = x^p / q \]",
