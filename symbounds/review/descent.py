@@ -144,7 +144,9 @@ class Descent:
     def _with_ranges(self, goal: Term) -> Context:
         """The prover looks for the ranges of the goal's own sums and means, but not of those that only facts have."""
         others = [node for node in self.ctx.integrals if node not in aggregates(goal)]
-        chances = [node for node in others if event_of(unbind(node)[2]) is not None][:_MOST_SIGNS]
+        # To show that an event with a quantifier has a probability would take the work that the goal needs.
+        plain = (node for node in others if all(part.op != "forall" for part in node.walk()))
+        chances = [node for node in plain if event_of(unbind(node)[2]) is not None][:_MOST_SIGNS]
         signed = chances if has_aggregate(goal) else others[:_MOST_SIGNS]
         ranges = (*(node >= 0 for node in signed), *(node <= 1 for node in chances if node.args[1].sort != RANGE))
         return self.ctx.given(*filter(None, (self.ctx.attempt(one, Reach.COMPARISON) for one in ranges)))
