@@ -14,6 +14,10 @@ class Undetermined(WrongForm):
     """An argument was left out, and the matcher did not find it. The argument may yet be right."""
 
 
+class UndeterminedNumber(Undetermined):
+    """Only numbers were not found, so the theorem does fit the laws and functions that it was given."""
+
+
 class Unmet(Stuck):
     """A hypothesis of a theorem was not shown. `goal` is the part of it at which the search stopped.
 

@@ -31,6 +31,7 @@ such theorem: `theorems` finds them by their tags and shapes.
 ["Jensen's inequality"]
 """
 
+from symbounds.prover import convex_combinations  # noqa: F401
 from symbounds.prover.connectives import prove
 from symbounds.prover.context import Context
 from symbounds.prover.supports import support

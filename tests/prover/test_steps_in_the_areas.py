@@ -15,6 +15,8 @@ f, g, p = declare("f", V), declare("g", V, to=V), declare("p", Reals)(x)
 pulls, rate = declare("N", Integers, to=Integers)(k), declare("r", Integers, Integers)(j, k)
 member = declare("h", Integers, examples, Reals)(k, z, x)
 ks = (k, 1, n)
+q = Reals.sequence("q")
+vote, simplex = Sum(q[k] * rate, ks), (q, And(ForEach(q[k] >= 0, ks), Eq(Sum(q[k], ks), 1)))
 test = [KL(P, Q) <= c]
 fair = [Supermartingale(M(t), path), AtEachTime(M(t) >= 0, path, 0), AlmostSurely(Eq(M(0), 1), path)]
 density = [ForAll(x, And(p >= 0, p <= c)), Eq(Integral(p, (x, -oo, oo)), 1)]
@@ -37,6 +39,7 @@ STEPS = {
     "dual norms": (Sup(Abs(Inner(w, u)), (w, Norm(w, 1) <= a)), a * c, Norm(u, oo) <= c, None),
     "a sum up to a count": (Sum(1 / sqrt(j), (j, 1, pulls)), 2 * sqrt(pulls), pulls >= 0, None),
     "equal terms": (rate.subs(k, n), 1 / n, [ForEach(Eq(rate, rate.subs(k, n)), ks), Eq(Sum(rate, ks), 1)], None),
+    "a vote": (Sup(vote, simplex), 1, ForAll((j, k), Abs(rate) <= 1), None),
     "a capped time": (E(Min(FirstTime(M(t) >= a, path), n), path), n, [], None),
     "a mixture of products": (0, log(1 + Sum(Product(rate, (j, 1, n)), (k, 1, d))), ForAll((j, k), rate > 0), None),
     "a class for each k": (

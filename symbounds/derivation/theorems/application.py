@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, NamedTuple
 
-from symbounds.derivation.faults import Undetermined, Unmet, Unproved, WrongForm
+from symbounds.derivation.faults import Undetermined, UndeterminedNumber, Unmet, Unproved, WrongForm
 from symbounds.derivation.instances.guessing import (
     MOST_MATCHES,
     clues,
@@ -41,6 +41,7 @@ from symbounds.terms import (
     conjuncts,
     disj,
     expectation,
+    is_numeric,
     opened,
     ordered,
     split_expectation,
@@ -82,7 +83,8 @@ def applied(applications: Sequence["Application"], misuse: str) -> Theorem:
         raise Stuck(disj(*unmet), False, applications[0].at.ctx)
     failure = min(failures, key=lambda error: (not isinstance(error, Stuck), not isinstance(error, Undetermined)))
     is_given = applications[0].arguments.keys() - applications[0].premises.keys()
-    if misuse and isinstance(failure, WrongForm) and (is_given or not isinstance(failure, Undetermined)):
+    is_misused = (is_given or not isinstance(failure, Undetermined)) and not isinstance(failure, UndeterminedNumber)
+    if misuse and isinstance(failure, WrongForm) and is_misused:
         raise type(failure)(f"{misuse}; ", *failure.parts)
     raise failure
 
@@ -302,7 +304,8 @@ class Application:
         names = [f"`{name}`" for name, pattern in patterns.items() if not pattern.free.isdisjoint(match.missing)]
         wanted = ", ".join(names or (hole.value for hole in ordered(match.missing)))
         may_fit = goal is None or any(map(has_aggregate, goal.walk())) or not has_aggregate(match.form.conclusion)
-        return (Undetermined if may_fit else WrongForm)(
+        kind = UndeterminedNumber if all(is_numeric(hole.sort) for hole in match.missing) else Undetermined
+        return (kind if may_fit else WrongForm)(
             "it gives ", match.conclusion, f", and the step does not show {wanted}: give that as an argument"
         )
 
