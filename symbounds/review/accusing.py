@@ -32,13 +32,15 @@ from symbounds.review.context.sentences import Sentence
 from symbounds.review.context.setting import ADDED, NOTATION, PaperFact, StepContext, definitions_in
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.pressing import pressed
+from symbounds.review.evidence.repairs import Repair
 from symbounds.review.evidence.trials import Trial, unless_stuck
+from symbounds.review.evidence.worlds import is_random
 from symbounds.review.reading import CHANCE, Reading, letter_of, letters_in
 from symbounds.review.results import Judgement
 from symbounds.review.source import SourceStep
 from symbounds.review.verifying import holds
 from symbounds.rewriting.parts import mapped
-from symbounds.terms import REAL, ZERO, Term, event_of, opened
+from symbounds.terms import INT, REAL, ZERO, Term, event_of, opened
 
 _MOST_FORMS = 2
 _MOST_PREMISES = 2
@@ -105,6 +107,8 @@ class Inquiry:
 
     def _first_that_stands(self, alarms: Alarms) -> Judgement | None:
         found = None if _is_misread(self.claim) else next(filter(None, alarms), None)
+        if found and _is_another_copy(found.repair, self.claim):
+            return None
         if found and self._fails_despite_the_reasons(self.claim, self.setting) and not self._holds_if_centred():
             return replace(accusation(found), claim=self.claim, setting=self.setting)
         return None
@@ -278,7 +282,18 @@ def _is_misread(claim: Term) -> bool:
     uses_of_i = {node.op for node in claim.walk() for part in node.args if part.op == "var" and part.value == "i"}
     if uses_of_i == {"mul"}:  # It may be the imaginary unit.
         return True
+    chance = {letter_of(symbol): is_random(symbol) for symbol in claim.free}
+    if any(chance.get(letter + "'", is_drawn) != is_drawn for letter, is_drawn in chance.items()):
+        return True  # Only one of a sample and its copy was seen to be random.
     return is_optimised or any(symbol.value in ("I", "I_bold") and symbol.sort == REAL for symbol in claim.free)
+
+
+def _is_another_copy(repair: Repair | None, claim: Term) -> bool:
+    """Under a mean, one example may stand for another, though the text was not seen to call xᵢ random."""
+    if repair is None or repair.kind != "symbol" or repair.old.sort != INT or repair.parent.op != "app":
+        return False
+    means = (node for node in claim.walk() if node.op == "integral" and node.args[1].op != "range")
+    return any(repair.parent.args[0] in mean.free for mean in means)
 
 
 def _is_only_respelt(step: SourceStep, claim: Term) -> bool:

@@ -10,11 +10,13 @@ from symbounds.limits import OutOfTime
 from symbounds.review.accusing import Inquiry
 from symbounds.review.alarms.neighbours import (
     NEIGHBOUR_BUDGET,
+    holds_if_alike,
     holds_if_negative,
     is_among_bounds,
     is_same_fault,
     lacks_its_inequality,
     makes_a_choice,
+    may_use_a_property,
     solves,
     stands,
 )
@@ -43,6 +45,11 @@ _NOT_ASSERTED = {
     "assumed": "It is an assumption.",
     "case": "It is an assumption.",
 }
+_EXCUSES = (
+    (holds_if_negative, "It held for all the values tried with one symbol negative, as the text may say."),
+    (holds_if_alike, "It held for all the values tried with the terms of each sequence equal, as the text may say."),
+    (may_use_a_property, "It may rest on a property that the text gives in words."),
+)
 
 
 def judged_display(
@@ -210,9 +217,9 @@ def _judged(
     if found.verdict == "suspect" and (not is_all_read or any(one.disowns for one in scene.words)):
         reason = "The text says that it is not exactly true." if is_all_read else "A condition beside it is not read."
         return Judgement("unchecked", reason, found.claim, setting=found.setting)
-    if found.verdict == "suspect" and holds_if_negative(found, scene.words):
-        reason = "It held for all the values tried with one symbol negative, as the text may say."
-        return Judgement("unchecked", reason, found.claim, setting=found.setting)
+    for excuses, reason in _EXCUSES if found.verdict == "suspect" else ():
+        if excuses(found, scene.words):
+            return Judgement("unchecked", reason, found.claim, setting=found.setting)
     return found
 
 

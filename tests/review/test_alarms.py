@@ -24,6 +24,11 @@ SLIPS = [
     (r"n \epsilon^2 / 2 = a \implies n = a / \epsilon^2", "lacks a factor 2"),
 ]
 INNOCENT = [
+    r"The matrix is a projection, so \[ \|P x\|^2 = \langle x, P x \rangle \]",
+    r"By symmetry, \[ \sum_{j=1}^d p_j = d p_1 \]",
+    r"\[ \E \sup_{f \in F} \sum_{i=1}^n (f(x_i) - f(x_i')) = \E \sup_{f \in F} \sum_{i=1}^n (f(x_i') - f(x_i)) \]",
+    r"\[ \mathbb{H}[X - Y] \le \mathbb{H}[X - Z] + \mathbb{H}[Z - Y] - \mathbb{H}[Z] \]",
+    r"\[ \sum_{i=1}^n \E[\ell(W, z_i)] = n \E[\ell(W, z_1)] \]",
     r"\[ \phi(t) = 1 + it\mu + \frac{(it)^2 s}{2} = 1 + it\mu - \frac{t^2 s}{2} \]",
     r"\[ B = \frac{n - 1}{n} \log n = \log n \] asymptotically.",
     r"\[ A = \sum_{i=1}^n (x_i - \bar x)^2 = \sum_{i=1}^n x_i^2 - n \bar x^2 \]",

@@ -95,12 +95,18 @@ class _Failure(NamedTuple):
         return self.meets_all and not self.setting.unexplained
 
     @property
+    def has_event(self) -> bool:
+        return any(event_of(node) is not None for node in self.claim.walk())
+
+    @property
+    def may_rest_on_a_law(self) -> bool:
+        return self.has_event and not self.is_explained
+
+    @property
     def may_loosen(self) -> bool:
         """A bound on a mean may rest on its law, or have a better constant than in general, as cross terms vanish."""
-        has_event = any(event_of(node) is not None for node in self.claim.walk())
-        has_moments = has_several_draws(self.claim, self.setting) and not has_event
-        has_law = has_event and not self.is_explained
-        return self.meets_all and not (has_moments or has_law or unread_parts(self.claim))
+        has_moments = has_several_draws(self.claim, self.setting) and not self.has_event
+        return self.meets_all and not (has_moments or self.may_rest_on_a_law or unread_parts(self.claim))
 
     def witness(self) -> Witness | None:
         return certified(self.claim, self.trial.failed) if self.meets_all else None
@@ -272,7 +278,8 @@ def _of_the_whole(whole: _Failure, may_be_copy: bool) -> Alarm | None:
     witness = cache(whole.witness)
     for repair in islice(mendings(claim, setting, trial, whole.may_loosen, may_be_copy), _MOST_PROVED):
         proof = proved(repair, setting)
-        if proof or (_is_convincing(repair) and witness()):
+        is_by_luck = repair.kind == "relation" and whole.may_rest_on_a_law  # Drawn events are often nested.
+        if proof or (_is_convincing(repair) and not is_by_luck and witness()):
             return Alarm(setting, witness(), repair, proof)
     left, right = claim.args
     # A short equation that puts in a letter's value is no equation to be solved.

@@ -12,11 +12,13 @@ from symbounds.review.context.sentences import Sentence
 from symbounds.review.context.setting import ADDED, PaperFact
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import unless_stuck
+from symbounds.review.evidence.worlds import is_indexed
 from symbounds.review.reading.result import Reading
 from symbounds.review.results import Judgement
 from symbounds.review.source.document import Display, Fault, SourceStep
 from symbounds.review.verifying import holds
-from symbounds.terms import Term, ordered
+from symbounds.rewriting.parts import mapped
+from symbounds.terms import INT, ONE, Term, ordered
 
 NEIGHBOUR_BUDGET = 200_000
 _BY_AN_INEQUALITY = re.compile(
@@ -31,6 +33,8 @@ _SOLVING = re.compile(
     r"\b(?:solv|solution|satisf|root|fixed.point|balanc|equat(?:e|ing)|such that|so that|iff?\b|when)"
 )
 _CHOICE = re.compile(r"\W*(?:With|Set|Take|Choose|Pick) (?:the choice )?§")
+_ALIKE = re.compile(r"\b(?:symmetry|identical(?:ly)?|i\.?i\.?d|same|all equal|constant (?:step|learning))\b")
+_EQUATIONAL = re.compile(r"\b(?:is|are) (?:an? )?(?:even|odd|periodic|idempotent|unitary|(?:orthogonal )?projection)\b")
 _NEGATIVE = re.compile(r"\b(?:is|are|being) (?:\w+ly |always )?(?:negative|non-?positive)\b")
 
 
@@ -61,6 +65,27 @@ def holds_if_negative(found: Judgement, words: Sequence[Sentence]) -> bool:
         cases = (found.setting.given(PaperFact(sign, ADDED, False)) for sign in signs if sign is not None)
         return any(holds(claim, case) for case in cases)
     return False
+
+
+def holds_if_alike(found: Judgement, words: Sequence[Sentence]) -> bool:
+    """Where the sentence speaks of symmetry or sameness, an equation may use that all terms of a sequence are equal."""
+    claim = found.claim
+    if claim is None or claim.op != "eq" or not any(_ALIKE.search(one.words) for one in words):
+        return False
+    with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):
+        return holds(_at_first_terms(claim), found.setting.bare())
+    return False
+
+
+def may_use_a_property(found: Judgement, words: Sequence[Sentence]) -> bool:
+    """Whether it is an equation whose sentence gives a map a property that is itself an equation, and is not read."""
+    return found.claim is not None and found.claim.op == "eq" and any(_EQUATIONAL.search(one.words) for one in words)
+
+
+def _at_first_terms(node: Term) -> Term:
+    if node.op == "app" and len(node.args) == 2 and node.args[1].sort == INT and is_indexed(node.args[0]):
+        return node.args[0](ONE)
+    return mapped(node, _at_first_terms)
 
 
 def lacks_its_inequality(display: Display, words: Sequence[Sentence]) -> bool:

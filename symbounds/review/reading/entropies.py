@@ -51,7 +51,7 @@ def information(head: Node, call: Node, scope: Surroundings) -> Term | None:
         return _entropies("H", sets, scope) if first and second and not _has_event(first | second) else None
     if is_plain and head.value in ("H", "h") and signs in ((), ("|",)):
         first, *given = map(_members, parts)
-        are_variables = all(_is_variable(node) or is_dots(node) or node.kind == "list" for node in first.values())
+        are_variables = all(is_variable(node) or is_dots(node) or node.kind == "list" for node in first.values())
         if (
             first
             and (are_variables or signs)
@@ -64,7 +64,7 @@ def information(head: Node, call: Node, scope: Surroundings) -> Term | None:
     return None
 
 
-def _is_variable(node: Node) -> bool:
+def is_variable(node: Node) -> bool:
     """X, or a function of such letters, as X + Y and f(X) are."""
     letters = {letter.value for letter in free_letters(node)}
     return is_capital(node) or (bool(letters & set("UVWXYZ")) and letters <= set("UVWXYZfg"))
