@@ -22,6 +22,7 @@ from symbounds.review.alarms.growth import of_a_higher_order
 from symbounds.review.alarms.martingales import against_one_toss
 from symbounds.review.alarms.near_misses import CURVES, core_of, is_self_contained, lone_symbols
 from symbounds.review.alarms.rearrangements import between_statements, from_premise, is_comparison, under_the_mean
+from symbounds.review.alarms.residues import is_mean, with_values
 from symbounds.review.alarms.tails import against_a_coin
 from symbounds.review.alarms.weights import against_all_weights
 from symbounds.review.context.assertions import fixes_a_letter, is_range
@@ -39,7 +40,6 @@ from symbounds.review.reading import CHANCE, Reading, letter_of, letters_in
 from symbounds.review.results import Judgement
 from symbounds.review.source import SourceStep
 from symbounds.review.verifying import holds
-from symbounds.rewriting.parts import mapped
 from symbounds.terms import INT, REAL, ZERO, Term, event_of, opened
 
 _MOST_FORMS = 2
@@ -127,7 +127,8 @@ class Inquiry:
             return False
         left, right = ({node for node in side.walk() if _is_plain_mean(node)} for side in self.claim.args)
         with suppress(Exhausted), trial_budget(BUDGET // 3):
-            return bool(left) != bool(right) and holds(_without(left | right, self.claim), self.setting)
+            zeros = dict.fromkeys(left | right, ZERO)
+            return bool(left) != bool(right) and holds(with_values(self.claim, zeros), self.setting)
         return False
 
     def _case(self, claim: Term) -> list[PaperFact]:
@@ -176,7 +177,7 @@ class Inquiry:
         for claim, equations in sorted(nearer, key=lambda form: distance(form.claim))[:_MOST_FORMS]:
             found = alarm(claim, self._setting_of(claim, equations), may_be_copy=True)
             # Under a mean, or by an equation that is only claimed, another sign may be a symmetry or another case.
-            has_mean = any(node.op == "integral" and node.args[1].op != "range" for node in claim.walk())
+            has_mean = any(map(is_mean, claim.walk()))
             is_of_a_term = found and found.repair and found.repair.parent.op in ("add", "lam")
             is_sure = not has_mean and (is_of_a_term or all(fact.firm or fact.defines for fact in equations))
             if found and found.repair and (found.repair.kind != "sign" or is_sure):
@@ -264,10 +265,6 @@ def _is_plain_mean(node: Term) -> bool:
     return node.op == "integral" and node.args[1] == CHANCE and opened(node)[1].op == "app"
 
 
-def _without(zeros: set[Term], node: Term) -> Term:
-    return ZERO if node in zeros else mapped(node, lambda part: _without(zeros, part))
-
-
 def _is_misread(claim: Term) -> bool:
     """Whether values can only mislead: I or i is taken for a real number, or one side optimises over a continuum.
 
@@ -292,8 +289,7 @@ def _is_another_copy(repair: Repair | None, claim: Term) -> bool:
     """Under a mean, one example may stand for another, though the text was not seen to call xᵢ random."""
     if repair is None or repair.kind != "symbol" or repair.old.sort != INT or repair.parent.op != "app":
         return False
-    means = (node for node in claim.walk() if node.op == "integral" and node.args[1].op != "range")
-    return any(repair.parent.args[0] in mean.free for mean in means)
+    return any(repair.parent.args[0] in mean.free for mean in filter(is_mean, claim.walk()))
 
 
 def _is_only_respelt(step: SourceStep, claim: Term) -> bool:

@@ -220,13 +220,7 @@ class _Case:
     def by_the_library(self) -> Iterator[Attempt]:
         """No trial guides these: drawn values make no martingale, and are the entropies of nothing."""
         for setting in self.restated:
-            steady = self._steadiness
-
-            def attempt(setting: StepContext = setting, steady: Sequence[Condition] = steady) -> Judgement | None:
-                found = self._verified(Bridge(self.claim, (), setting), Trial(), steady, THOROUGH)
-                return found and self.annotated(found)
-
-            yield attempt
+            yield partial(self._attempt, Bridge(self.claim, (), setting), Trial(), self._steadiness, THOROUGH)
 
     def _verified(self, bridge: Bridge, trial: Trial, steady: Sequence[Condition], work: int) -> Judgement | None:
         if self.reading.choice and self.claim.args[0] == self.claim.args[-1]:

@@ -82,7 +82,7 @@ def _within(genes: Array, allowed: StatedRange) -> Array:
         return low + (high - low) * np.minimum(np.maximum(share, 0), 1)
     if low is None and high is None:
         return np.sinh(genes)
-    size = np.exp(genes) if any(allowed[2:4]) else np.maximum(1.25 * np.exp(genes) - 0.25, 0)
+    size = np.exp(genes) if allowed.low_open or allowed.high_open else np.maximum(1.25 * np.exp(genes) - 0.25, 0)
     return low + size if low is not None else high - size
 
 

@@ -18,7 +18,7 @@ from symbounds.review.alarms.near_misses import (
     unread_parts,
     weakening,
 )
-from symbounds.review.alarms.residues import Part, parts, with_values
+from symbounds.review.alarms.residues import Part, has_event, parts, with_values
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext
@@ -95,17 +95,13 @@ class _Failure(NamedTuple):
         return self.meets_all and not self.setting.unexplained
 
     @property
-    def has_event(self) -> bool:
-        return any(event_of(node) is not None for node in self.claim.walk())
-
-    @property
     def may_rest_on_a_law(self) -> bool:
-        return self.has_event and not self.is_explained
+        return has_event(self.claim) and not self.is_explained
 
     @property
     def may_loosen(self) -> bool:
         """A bound on a mean may rest on its law, or have a better constant than in general, as cross terms vanish."""
-        has_moments = has_several_draws(self.claim, self.setting) and not self.has_event
+        has_moments = has_several_draws(self.claim, self.setting) and not has_event(self.claim)
         return self.meets_all and not (has_moments or self.may_rest_on_a_law or unread_parts(self.claim))
 
     def witness(self) -> Witness | None:

@@ -10,17 +10,17 @@ from itertools import pairwise
 
 from symbounds.review.alarms.failed_steps import BUDGET, Alarm, about
 from symbounds.review.alarms.near_misses import compares_values, is_self_contained
-from symbounds.review.alarms.residues import Part, parts
+from symbounds.review.alarms.residues import Part, has_event, parts
 from symbounds.review.context.setting import StepContext
 from symbounds.review.evidence.floats import Exhausted, NoValue, trial_budget
+from symbounds.review.evidence.pressing import HORIZONS
 from symbounds.review.evidence.trials import unless_stuck
 from symbounds.review.evidence.witnesses import certified
 from symbounds.review.evidence.worlds import World, is_indexed, is_random
 from symbounds.review.printing import text
 from symbounds.review.reading import letter_of
-from symbounds.terms import REAL, Term, event_of, ordered, var
+from symbounds.terms import REAL, Term, ordered, var
 
-_HORIZONS = ("n", "T")
 _SMALL = ("gamma", "epsilon", "eta", "mu", "sigma", "Delta")
 _POINTS = tuple("abguvwxyzWXYZ")
 _FACTOR, _STAGES, _LEAST_GROWTH = 32, 4, 2
@@ -35,7 +35,7 @@ def of_a_higher_order(claim: Term, setting: StepContext) -> Alarm | None:
         return None
     own, core = about(part, setting), part.claim
     whole = own.unfolded(core)
-    if compares_values(whole) or any(map(_has_event, whole.args)):
+    if compares_values(whole) or any(map(has_event, whole.args)):
         return None
     with suppress(Exhausted), trial_budget(BUDGET):
         trial = unless_stuck(core, own.setup(), 2 * _WORLDS)
@@ -48,10 +48,6 @@ def of_a_higher_order(claim: Term, setting: StepContext) -> Alarm | None:
     return None
 
 
-def _has_event(side: Term) -> bool:
-    return any(event_of(node) is not None for node in side.walk())
-
-
 def _scales(claim: Term) -> Iterator[tuple[Term, float]]:
     """Other letters, such as a Lipschitz constant or a count, are often taken to be at least 1."""
     # A gap or a step size may be tuned to the horizon, and x ≤ x² holds for a count.
@@ -59,7 +55,7 @@ def _scales(claim: Term) -> Iterator[tuple[Term, float]]:
     is_bare = all(node.op not in ("add", "mul", "div") for node in claim.walk())
     for symbol in () if is_bare else ordered(claim.args[0].free & claim.args[1].free):
         is_sequence = symbol.sort.parts[-1:] == (REAL,) and (is_indexed(symbol) or is_random(symbol))
-        if symbol.value in _HORIZONS and not symbol.sort.parts:
+        if symbol.value in HORIZONS and not symbol.sort.parts:
             yield from () if is_tuned else [(symbol, _FACTOR)]
         elif letter_of(symbol) in (_POINTS + _SMALL if is_sequence else _SMALL if symbol.sort == REAL else ()):
             yield symbol, 1 / _FACTOR

@@ -6,7 +6,7 @@ Most correct steps fail for arbitrary values of their symbols. What marks a slip
 from collections.abc import Iterator
 from contextlib import suppress
 
-from symbounds.review.alarms.residues import crux, with_values
+from symbounds.review.alarms.residues import crux, has_event, with_values
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.conventions import everywhere
 from symbounds.review.context.laws import quantities
@@ -27,7 +27,7 @@ from symbounds.review.placeholders import LAST
 from symbounds.review.proving import is_constant
 from symbounds.review.reading import CHANCE, OUTCOME, letter_of
 from symbounds.rewriting.parts import replace
-from symbounds.terms import INT, ONE, PROP, REAL, ZERO, Term, eq, event_of, is_numeric, opened, ordered
+from symbounds.terms import INT, ONE, PROP, REAL, ZERO, Term, eq, is_numeric, opened, ordered
 
 _MOST_FOUND = _MOST_KINKS = 3
 _CONFIRMING, _FEWEST_CONFIRMING = 36, 4
@@ -207,7 +207,7 @@ def is_backwards(claim: Term, setting: StepContext, trial: Trial) -> bool:
     is_one_sided = not all(any(part.op == "integral" for part in side.walk()) for side in claim.args)
     values = {one.args[0]: one.args[1] for one in (fact.statement for fact in setting.facts) if one.op == "eq"}
     written_out = setting.unfolded(with_values(claim, values))
-    events = [any(event_of(part) is not None for part in side.walk()) for side in written_out.args]
+    events = [has_event(side) for side in written_out.args]
     has_lone_function = any(one.sort.parts for own in lone_symbols(claim, setting) for one in own)
     if any(events) and ((has_lone and is_one_sided) or (has_lone_function and not all(events))):
         return False
@@ -227,7 +227,7 @@ def is_backwards(claim: Term, setting: StepContext, trial: Trial) -> bool:
 def _drops_a_mean(claim: Term) -> bool:
     """Whether it only leaves out a factor that has a mean in it, which may be assumed to be at most 1."""
     core = crux(claim)
-    return ONE in core.args and CHANCE in core.free and all(event_of(node) is None for node in core.walk())
+    return ONE in core.args and CHANCE in core.free and not has_event(core)
 
 
 def _may_be_attained(claim: Term, setting: StepContext) -> bool:

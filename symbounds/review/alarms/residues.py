@@ -43,6 +43,15 @@ def parts(claim: Term, agree: Agree) -> Iterator[Part]:
         yield (part := inner)
 
 
+def has_event(term: Term) -> bool:
+    return any(event_of(node) is not None for node in term.walk())
+
+
+def is_mean(node: Term) -> bool:
+    """An integral under a law, and no sum."""
+    return node.op == "integral" and node.args[1].op != "range"
+
+
 def with_values(node: Term, values: Mapping[Term, Term]) -> Term:
     """With these terms put for some of its parts."""
     return values[node] if node in values else mapped(node, lambda part: with_values(part, values))

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from symbounds.errors import SortError
 from symbounds.review.alarms.failed_steps import Alarm, atoms
 from symbounds.review.alarms.near_misses import unread_parts
-from symbounds.review.alarms.residues import with_values
+from symbounds.review.alarms.residues import has_event, is_mean, with_values
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.setting import CONVENTION, StepContext, head
 from symbounds.review.evidence.floats import NoValue, close
@@ -143,7 +143,7 @@ def _tail_in(claim: Term, failure: Term | None) -> _Tail | None:
         event, is_unlikely, bound = claim, False, failure
     else:
         return None
-    if any(event_of(node) is not None for node in bound.walk()):
+    if has_event(bound):
         return None
     below, above = event.args if is_unlikely else event.args[::-1]
     return _split([*summands(above), *inverse(summands(below))], bound)
@@ -152,7 +152,7 @@ def _tail_in(claim: Term, failure: Term | None) -> _Tail | None:
 def _event_in(side: Term) -> Term | None:
     """The comparison whose probability it is."""
     event = side
-    while event.op == "integral" and event.args[1].op != "range":
+    while is_mean(event):
         _, event = opened(event)
     found = None if event is side else event_of(event)
     return found if found is not None and found.op in ("le", "lt") else None
@@ -185,7 +185,7 @@ def _between_bars(term: Term) -> Term | None:
 
 def _is_mean_of(centre: Term, variable: Term) -> bool:
     """As 𝔼X and μ are of X, and r is of r̂."""
-    if centre.op == "integral" and centre.args[1].op != "range":
+    if is_mean(centre):
         return variable.free - {OUTCOME} <= centre.free and OUTCOME not in centre.free
     if centre.op == "var" and _letter(centre) == "mu" and not _letter(variable).startswith("mu"):
         return True

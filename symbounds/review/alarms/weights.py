@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from symbounds.review.alarms.failed_steps import BUDGET, Alarm, about, proved
 from symbounds.review.alarms.near_misses import lone_symbols
-from symbounds.review.alarms.residues import Part, parts
+from symbounds.review.alarms.residues import Part, has_event, parts
 from symbounds.review.context.setting import NOTATION, PaperFact, StepContext, head
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.pressing import pressed
@@ -18,7 +18,7 @@ from symbounds.review.evidence.witnesses import Witness, certified
 from symbounds.review.reading import letter_of
 from symbounds.review.reading.optima import stationary_point
 from symbounds.rewriting.operands import factors
-from symbounds.terms import REAL, Term, eq, event_of, operands
+from symbounds.terms import REAL, Term, eq, operands
 
 _ROUNDING = 1e-9
 _SMALL = ("alpha", "gamma", "delta", "epsilon", "p", "q")
@@ -58,7 +58,7 @@ def against_all_weights(claim: Term, setting: StepContext) -> Alarm | None:
 
 
 def _may_be_small(quantity: Term) -> bool:
-    is_chance = any(event_of(node) is not None for node in quantity.walk())
+    is_chance = has_event(quantity)
     return is_chance or (quantity.op in ("var", "app") and letter_of(head(quantity)) in _SMALL)
 
 

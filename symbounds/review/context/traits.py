@@ -81,10 +81,9 @@ _BY_CHANCE = re.compile(
 _NOT_SHANNON = re.compile(
     r"\b(?:min|max|cross|collision|differential|R\S{1,6}nyi|Tsallis|Neumann|Bregman|Hellinger)[- ](?:entrop|diverg)"
 )
-_MAY_BE_NEGATIVE = re.compile(r"\\(?:in|to|rightarrow) ?(?:\\left)?[(\[] ?-")
+_MAY_BE_NEGATIVE = re.compile(r"\\in ?(?:\\left ?)?(?:[\[(]|\\\{) ?(?:-|\\pm)|\\(?:to|rightarrow) ?(?:\\left)?[(\[] ?-")
 _REAL = re.compile(r"\\in ?\{?\\mathbb ?\{?R\}*(?:\^ ?\{?\w\}?)?\s*$|\\sim ?(?:\\mathcal ?)?\{?N\}? ?(?:\\left)?\(")
 _MATRIX_VALUE = re.compile(r"=.*(?:\^ ?\{?\\top\}? ?(?:$|[]+)]|\\right)|\\nabla ?\^ ?\{?2|\\lambda I\b)")
-_BOTH_SIGNS = re.compile(r"\\in ?(?:\\left ?)?(?:[\[(]|\\\{) ?(?:-|\\pm)")
 _COMPLEX = re.compile(r"\\in ?\{?\\mathbb ?\{?C\b")
 ANY_SAMPLE = r"\mathfrak{s}"
 """The subject of a sentence that speaks of independence, and names no variables."""
@@ -308,8 +307,6 @@ def traits_of_formula(formula: Text) -> Iterator[Trait]:
         yield Trait(subject, "signed")
         yield Trait(subject, "real")
     elif _MAY_BE_NEGATIVE.search(formula.tex) and (subject := _subject(formula)):
-        yield Trait(subject, "signed")
-    if _BOTH_SIGNS.search(formula.tex) and (subject := _subject(formula)):
         yield Trait(subject, "signed")
     if _COMPLEX.search(formula.tex) and (subject := _subject(formula)):
         yield Trait(subject, "complex")

@@ -17,8 +17,8 @@ _MOST_CELLS = 8
 _ROUNDS = ((4, 1 / 4), (2, 1 / 2), (8, 1 / 8), (5 / 4, 4 / 5))
 _PROGRESS = 0.98
 _LONG_RUNS = (12.0, 48.0)
-_HORIZONS = ("n", "T")
-_COUNTS = (*_HORIZONS, "K", "N", "d", "k", "m")
+HORIZONS = ("n", "T")
+_COUNTS = (*HORIZONS, "K", "N", "d", "k", "m")
 _FAR, _LEAST = 16, 1 / 1000
 
 
@@ -60,7 +60,7 @@ def _fails_in_the_long_run(inequality: Term, world: World) -> bool:
     if len(counts) < 2 or any(node.op in ("range", "product") for node in inequality.walk()):
         return True
     for cell in counts:
-        cell.value *= _FAR**4 if cell.symbol.value in _HORIZONS else 1
+        cell.value *= _FAR**4 if cell.symbol.value in HORIZONS else 1
     return not (world.holds(inequality) and all(map(world.holds, world.setup.facts)))
 
 
