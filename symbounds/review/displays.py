@@ -7,19 +7,8 @@ from functools import partial
 from itertools import islice
 
 from symbounds.limits import OutOfTime
-from symbounds.review.accusing import Inquiry
-from symbounds.review.alarms.neighbours import (
-    NEIGHBOUR_BUDGET,
-    holds_if_alike,
-    holds_if_negative,
-    is_among_bounds,
-    is_same_fault,
-    lacks_its_inequality,
-    makes_a_choice,
-    may_use_a_property,
-    solves,
-    stands,
-)
+from symbounds.review.alarms.inquiry import Situation
+from symbounds.review.alarms.neighbours import NEIGHBOUR_BUDGET, is_same_fault, stands
 from symbounds.review.alarms.strays import Strays
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.roles import conditions_of, is_naming, previous, remember, role_of
@@ -33,7 +22,6 @@ from symbounds.review.reading.result import Reading, Unread
 from symbounds.review.results import Judgement, step_id
 from symbounds.review.source.document import Display, Fault, SourceStep
 from symbounds.review.walking import Scene
-from symbounds.terms import Term
 
 FAULT = "A fault in symbounds stopped its check"
 _INEXACT = {
@@ -45,11 +33,6 @@ _NOT_ASSERTED = {
     "assumed": "It is an assumption.",
     "case": "It is an assumption.",
 }
-_EXCUSES = (
-    (holds_if_negative, "It held for all the values tried with one symbol negative, as the text may say."),
-    (holds_if_alike, "It held for all the values tried with the terms of each sequence equal, as the text may say."),
-    (may_use_a_property, "It may rest on a property that the text gives in words."),
-)
 
 
 def judged_display(
@@ -71,8 +54,6 @@ def _judged_together(
         with scene.memory.amended(*_amendments(display.steps[position], display, notes)):
             check = partial(_judged, scene, position, role, readings, judgements, gatherer, strays)
             judgements.append(within_budget(partial(_guarded, check)))
-    judgements = list(map(_with_loose_constants, judgements)) if strays.has_loose_constants else judgements
-    judgements = [_unless_cut_short(one, k, display, judgements) for k, one in enumerate(judgements)]
     faults = [*display.faults, *form_faults(display, gatherer.letters, strays.labels)]
     # A letter that has gone astray is often carried on, and is one finding.
     is_accused = any(one.verdict == "suspect" for one in judgements)
@@ -81,25 +62,6 @@ def _judged_together(
     for fault in faults or islice(doubts, 1):
         _blame(fault, display, judgements)
     return [_dismissed(one, step, display, notes) for step, one in zip(display.steps, judgements, strict=True)]
-
-
-def _unless_cut_short(found: Judgement, position: int, display: Display, others: Sequence[Judgement]) -> Judgement:
-    """In Pr[X ≤ a ≤ b, whose bracket is not closed, a ≤ b is no step of the author's."""
-    before, place = previous(display, position), display.steps[position].place
-    is_broken = any(fault.kind == "bracket" and fault.place == place for fault in display.faults)
-    if found.verdict == "suspect" and is_broken and before is not None and others[before].verdict == "unread":
-        return Judgement("unchecked", "A bracket on its line is broken.", found.claim, setting=found.setting)
-    return found
-
-
-def _with_loose_constants(found: Judgement) -> Judgement:
-    """In a paper that speaks of universal constants, C + C ≤ C is right."""
-    if found.verdict != "suspect" or found.claim is None or found.claim.op == "eq":
-        return found
-    left, right = (side.free for side in found.claim.args)
-    if any(symbol.value in ("C", "c") and symbol not in found.setting.meanings for symbol in left & right):
-        return Judgement("unchecked", "Its constant may change from line to line.", found.claim, setting=found.setting)
-    return found
 
 
 def pass_over(scene: Scene) -> None:
@@ -185,28 +147,11 @@ def _judged(
     conditions, is_all_read = conditions_of(step, gatherer.letters)
     is_followed = any(previous(display, k) == position for k in range(position + 1, len(readings)))
     before = previous(display, position)
-    found = judge(step, own, gatherer, conditions, is_followed or before is not None)
-    is_in_proof = any(one.kind == "proof" for one in display.within)
-    is_derivative = any(str(name.value).endswith("'") and name in own[0].term.free for name in found.setting.meanings)
-    is_worked_out = is_solved or is_derivative or before is not None or (is_followed and is_in_proof)
-    if found.verdict == "suspect" and _is_assignment(own[0].term) and not is_worked_out:
-        found = Judgement("unchecked", "It gives a letter a new value.", found.claim, setting=found.setting)
-    taken = next((reading for reading in own if reading.term is found.claim), own[0])
-    inquiry = Inquiry(taken, conditions, found.setting, gatherer)
-    if found.verdict == "unchecked" and step.claimed:
-        follows_on = before is None and any(one.infers or makes_a_choice(one) for one in scene.words[:1])
-        found = inquiry.beyond_trials(found, step, follows_on) or found
-        if found.verdict == "unchecked" and not found.held and lacks_its_inequality(display, scene.words):
-            found = inquiry.as_an_inequality() or found
-        if found.verdict == "unchecked" and not found.held and is_among_bounds(step, display, scene.words):
-            found = inquiry.as_a_link_of_bounds() or found
-    if found.verdict == "unchecked" and not found.held and before is not None and not solves(scene.words):
-        found = inquiry.as_a_link(step.claimed) or found
-    if found.verdict != "suspect" and step.claimed and (raised := inquiry.as_a_tail_bound(scene.words)):
-        if not raised.witness:  # The bound is true, and says nothing.
-            found = raised
-        elif found.verdict == "unchecked" and not strays.has_light_tails(display):
-            found = replace(raised, attempts=found.attempts)
+    last = None if before is None else earlier[before]
+    situation = Situation(
+        step, display, scene.words, gatherer, strays, conditions, is_all_read, last, is_followed, is_solved
+    )
+    found = judge(situation, own)
     while found.verdict == "suspect" and found.attempts:
         found = attempted(found)
     with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):
@@ -214,18 +159,7 @@ def _judged(
         if is_open and before is not None and is_same_fault(earlier[before], own[0], gatherer, conditions):
             reason = f"It fails only because of the finding at {display.steps[before].place}."
             return Judgement("unchecked", reason, found.claim, setting=found.setting, carried=True)
-    if found.verdict == "suspect" and (not is_all_read or any(one.disowns for one in scene.words)):
-        reason = "The text says that it is not exactly true." if is_all_read else "A condition beside it is not read."
-        return Judgement("unchecked", reason, found.claim, setting=found.setting)
-    for excuses, reason in _EXCUSES if found.verdict == "suspect" else ():
-        if excuses(found, scene.words):
-            return Judgement("unchecked", reason, found.claim, setting=found.setting)
     return found
-
-
-def _is_assignment(claim: Term) -> bool:
-    """A name on the left, which an update such as x ← (x + y)/2 has on the right as well."""
-    return claim.op == "eq" and claim.args[0].op in ("var", "app")
 
 
 def _solves_for_a_letter(reading: Reading, gatherer: Gatherer) -> bool:

@@ -8,12 +8,12 @@ from functools import partial
 from itertools import islice
 
 from symbounds.notation.printing import spell
-from symbounds.review.accusing import Inquiry
+from symbounds.review.accusing import accused
+from symbounds.review.alarms.inquiry import Inquiry, Situation
 from symbounds.review.alarms.residues import crux
 from symbounds.review.bridging import Bridge, bridges, laws_for, rewritten, single_facts
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.distributions import may_be_meant
-from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.samples import as_samples
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, restates
@@ -25,7 +25,6 @@ from symbounds.review.reading import CHANCE, Reading, Unread, letter_of, letters
 from symbounds.review.replacing import put_back
 from symbounds.review.restating import restatements
 from symbounds.review.results import Attempt, Condition, Judgement, Verdict
-from symbounds.review.source import SourceStep
 from symbounds.review.verifying import (
     MOST_ADDED,
     holds,
@@ -39,34 +38,44 @@ from symbounds.terms.caching import cached_property
 
 _MOST_READINGS = 4
 _MOST_ATTEMPTS = 3
-_BUDGETS = (250_000, 600_000, 300_000)
+_BUDGETS = (250_000, 600_000)
 """Nodes that may be evaluated in each stage."""
 _HELD = "It held for all the values tried, but no proof was found."
 _LARGEST = 1500
 _ROOM_FOR_A_PROOF = 1_000_000
 
 
-def judge(
-    step: SourceStep, readings: Sequence[Reading], gatherer: Gatherer, own: Sequence[PaperFact], is_link: bool = False
-) -> Judgement:
+def judge(situation: Situation, readings: Sequence[Reading]) -> Judgement:
     """The first reading that holds is taken. There is an alarm only if none does.
 
-    Only a quick proof is looked for here: the judgement's `attempts` go on later. `own` are the conditions written
-    beside the step. One that `is_link` of a longer chain may cite an earlier claim word for word.
+    Only a quick proof is looked for here: the judgement's `attempts` go on later.
     """
     if compiled(readings[0].term).size > _LARGEST:
-        return Judgement("unchecked", "It is too large to check.", readings[0].term)
-    readings = [one for one in readings if may_be_meant(one, gatherer)]
-    cases = [_Case(step, one, gatherer, own, len(readings) > 1, is_link) for one in readings[:_MOST_READINGS]]
-    stages = (_Case.as_it_stands, _Case.with_more, _Case.accused)
-    for stage, budget in zip(
-        stages, _BUDGETS if step.claimed else _BUDGETS[: 1 + (step.relation == "=")], strict=False
-    ):
+        found = Judgement("unchecked", "It is too large to check.", readings[0].term)
+        return accused(Inquiry(situation, readings[0], found.setting, None, found), ())
+    readings = [one for one in readings if may_be_meant(one, situation.gatherer)]
+    cases = [_Case(situation, one, len(readings) > 1) for one in readings[:_MOST_READINGS]]
+    if held := _first_that_holds(cases):
+        case, found = held
+        found = _with_attempts(case.annotated(found), cases)
+        return accused(Inquiry(situation, case.reading, found.setting, None, found), ())
+    found = _with_attempts(cases[0].annotated(cases[0].left_open()), cases)
+    first, *rivals = (Inquiry(situation, case.reading, case.setting, case.trial, found) for case in cases)
+    found = accused(first, rivals)
+    if found.verdict != "suspect":
+        return found
+    return next(case for case in cases if case.claim is found.claim).annotated(found)
+
+
+def _first_that_holds(cases: Sequence["_Case"]) -> tuple["_Case", Judgement] | None:
+    step = cases[0].step
+    stages = (_Case.as_it_stands, _Case.with_more) if step.claimed or step.relation == "=" else (_Case.as_it_stands,)
+    for stage, budget in zip(stages, _BUDGETS, strict=False):
         for case in cases:
             with suppress(Exhausted), trial_budget(budget if case is cases[0] else budget // 2):
                 if found := stage(case):
-                    return _with_attempts(case.annotated(found), cases)
-    return _with_attempts(cases[0].annotated(cases[0].left_open()), cases)
+                    return case, found
+    return None
 
 
 def _with_attempts(found: Judgement, cases: Sequence["_Case"]) -> Judgement:
@@ -83,18 +92,12 @@ def _with_attempts(found: Judgement, cases: Sequence["_Case"]) -> Judgement:
 class _Case:
     """One reading of a step."""
 
-    def __init__(
-        self,
-        step: SourceStep,
-        reading: Reading,
-        gatherer: Gatherer,
-        own: Sequence[PaperFact],
-        has_rivals: bool,
-        is_link: bool,
-    ) -> None:
-        self.reading, self.gatherer, self.has_rivals, self.is_link = reading, gatherer, has_rivals, is_link
-        self.step, self.own, self.claim = step, own, reading.term
-        self.setting = gatherer.setting(reading, own)
+    def __init__(self, situation: Situation, reading: Reading, has_rivals: bool) -> None:
+        self.reading, self.claim, self.has_rivals = reading, reading.term, has_rivals
+        self.step, self.own, self.gatherer = situation.step, situation.conditions, situation.gatherer
+        self.is_link = situation.is_followed or situation.before is not None
+        """A link of a longer chain may cite an earlier claim word for word."""
+        self.setting = self.gatherer.setting(reading, self.own)
         self.trial = Trial()
         self.remark: Judgement | None = None
         self.attempts: list[Attempt] = []
@@ -292,10 +295,6 @@ class _Case:
                 if other.choice == self.reading.choice:
                     return holds(other.term, self.gatherer.setting(other, self.own), count=10)
         return False
-
-    def accused(self) -> Judgement | None:
-        inquiry = Inquiry(self.reading, self.own, self.setting, self.gatherer)
-        return None if self.trial.passed else inquiry.accused(self.trial)
 
     def left_open(self) -> Judgement:
         if not self.step.claimed:

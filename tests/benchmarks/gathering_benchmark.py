@@ -16,9 +16,10 @@ from unittest import mock
 from symbounds.review import Judgement, displays, review
 
 
-def gathered(step, readings, gatherer, own):
+def gathered(situation, readings):
+    gatherer = situation.gatherer
     for reading in readings:
-        gatherer.offered(reading.term, gatherer.setting(reading, own))
+        gatherer.offered(reading.term, gatherer.setting(reading, situation.conditions))
         gatherer.laws(reading)
     return Judgement("unread", "Passed over.")
 

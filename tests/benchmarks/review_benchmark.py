@@ -45,9 +45,10 @@ def timed(entry, labels, options):
     """With --labelled, other steps are read and remembered, but not judged."""
     places, judged = {(row["file"], row["line"]) for row in labels}, displays.judge
 
-    def if_labelled(step, readings, *others):
+    def if_labelled(situation, readings):
+        step = situation.step
         if any((step.place.file, line) in places for line in range(step.first_line, step.last_line + 1)):
-            return judged(step, readings, *others)
+            return judged(situation, readings)
         return Judgement("unread", "Passed over.")
 
     start = time.process_time()

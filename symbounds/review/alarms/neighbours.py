@@ -6,19 +6,16 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbounds.errors import SortError
-from symbounds.review.context.conventions import everywhere
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.sentences import Sentence
-from symbounds.review.context.setting import ADDED, PaperFact
+from symbounds.review.context.setting import PaperFact
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import unless_stuck
-from symbounds.review.evidence.worlds import is_indexed
 from symbounds.review.reading.result import Reading
 from symbounds.review.results import Judgement
 from symbounds.review.source.document import Display, Fault, SourceStep
 from symbounds.review.verifying import holds
-from symbounds.rewriting.parts import mapped
-from symbounds.terms import INT, ONE, Term, ordered
+from symbounds.terms import Term
 
 NEIGHBOUR_BUDGET = 200_000
 _BY_AN_INEQUALITY = re.compile(
@@ -33,9 +30,6 @@ _SOLVING = re.compile(
     r"\b(?:solv|solution|satisf|root|fixed.point|balanc|equat(?:e|ing)|such that|so that|iff?\b|when)"
 )
 _CHOICE = re.compile(r"\W*(?:With|Set|Take|Choose|Pick) (?:the choice )?§")
-_ALIKE = re.compile(r"\b(?:symmetry|identical(?:ly)?|i\.?i\.?d|same|all equal|constant (?:step|learning))\b")
-_EQUATIONAL = re.compile(r"\b(?:is|are) (?:an? )?(?:even|odd|periodic|idempotent|unitary|(?:orthogonal )?projection)\b")
-_NEGATIVE = re.compile(r"\b(?:is|are|being) (?:\w+ly |always )?(?:negative|non-?positive)\b")
 
 
 def is_same_fault(before: Judgement, reading: Reading, gatherer: Gatherer, conditions: Sequence[PaperFact]) -> bool:
@@ -53,39 +47,6 @@ def is_same_fault(before: Judgement, reading: Reading, gatherer: Gatherer, condi
         setting = gatherer.setting(replace(reading, term=claim & joined), conditions)
         return bool(unless_stuck(claim, setting.setup()).failed) and holds(joined, setting)
     return False
-
-
-def holds_if_negative(found: Judgement, words: Sequence[Sentence]) -> bool:
-    """Where the sentence calls something negative without giving its letter, that may be any symbol of the step."""
-    claim = found.claim
-    if claim is None or not any(_NEGATIVE.search(one.words) for one in words):
-        return False
-    signs = (everywhere(symbol, lambda value: value < 0, claim) for symbol in ordered(claim.free))
-    with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):
-        cases = (found.setting.given(PaperFact(sign, ADDED, False)) for sign in signs if sign is not None)
-        return any(holds(claim, case) for case in cases)
-    return False
-
-
-def holds_if_alike(found: Judgement, words: Sequence[Sentence]) -> bool:
-    """Where the sentence speaks of symmetry or sameness, an equation may use that all terms of a sequence are equal."""
-    claim = found.claim
-    if claim is None or claim.op != "eq" or not any(_ALIKE.search(one.words) for one in words):
-        return False
-    with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):
-        return holds(_at_first_terms(claim), found.setting.bare())
-    return False
-
-
-def may_use_a_property(found: Judgement, words: Sequence[Sentence]) -> bool:
-    """Whether it is an equation whose sentence gives a map a property that is itself an equation, and is not read."""
-    return found.claim is not None and found.claim.op == "eq" and any(_EQUATIONAL.search(one.words) for one in words)
-
-
-def _at_first_terms(node: Term) -> Term:
-    if node.op == "app" and len(node.args) == 2 and node.args[1].sort == INT and is_indexed(node.args[0]):
-        return node.args[0](ONE)
-    return mapped(node, _at_first_terms)
 
 
 def lacks_its_inequality(display: Display, words: Sequence[Sentence]) -> bool:
