@@ -1,17 +1,17 @@
 """From the expanded tokens of a paper to its paragraphs and displays."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 from symbounds.review.source.document import Display, Environment, Kind, Prose, SourceStep
-from symbounds.review.source.environments import DISPLAYS, PICTURES, kind_of, name_of
-from symbounds.review.source.layout import arranged, braced_claims, flattened
-from symbounds.review.source.prose import as_rows, plain_prose, words
+from symbounds.review.source.environments import DISPLAYS, INNER, PICTURES, kind_of, name_of
+from symbounds.review.source.layout import RELATIONS, arranged, braced_claims, flattened
+from symbounds.review.source.prose import INLINE, as_rows, plain_prose, words
 from symbounds.review.source.splitting import chains
 from symbounds.review.source.stream import Stream
-from symbounds.review.source.text import Text
+from symbounds.review.source.text import Place, Text
 from symbounds.review.source.tokens import PARAGRAPH, Token, spelling, text_of
 
 _HEADINGS = (r"\part", r"\chapter", r"\section", r"\subsection", r"\subsubsection")
@@ -20,6 +20,8 @@ _BRIDGE = 150
 """The most characters of prose over which a display that opens with a sign goes on with the one before."""
 _NEW_SUBJECT = re.compile(r"(?i)\$|\b(?:term|summand|factor|part|side|first|second|third|former|latter|other)s?\b")
 _MOST_BRACES = 20
+_ONLY_IN_FORMULAS = frozenset((r"\le", r"\leq", r"\ge", r"\geq", r"\frac", r"\sum", r"\sqrt"))
+_LAYOUTS = frozenset(rf"\begin{{{name}}}" for name in INNER if "array" not in name)
 
 
 class Blocks:
@@ -31,18 +33,27 @@ class Blocks:
         self._within: list[Environment] = []
         self._restatable: dict[str, Environment] = {}
         self._section = self._documents = 0
+        self._passed_over: list[Place] = []
         self._is_item = self._after_break = False
         self._preambles = sum(token.text == r"\begin{document}" for token in tokens)
         while self.stream.rest:
             self._take(self.stream.rest.pop())
         self._break()
+        if lines := [*map(str, dict.fromkeys(self._passed_over))]:
+            where = ", ".join(lines[:3]) + (f" and {len(lines) - 3} more" if lines[3:] else "")
+            self.warnings.append(f"{where}: a formula in no known display was not read. Is a file of macros missing?")
 
     def _take(self, token: Token) -> None:
         text, stream = token.text, self.stream
+        if text in _ONLY_IN_FORMULAS or (text == "&" and stream.peek() == "="):
+            self._passed_over.append(token.place)
         if text == "$" and stream.rest and stream.rest[-1].text == "$":
             stream.rest.pop()
             self._display(token, "$$", "$")
             stream.take("$")
+        elif text in INLINE and _LAYOUTS.intersection(stream.ahead(INLINE[text])):
+            self._end_paragraph()
+            self._add_display(stream.until(INLINE[text]), "$")
         elif text[0] != "\\":
             self._paragraph += words(token, stream)
         elif text == r"\[":
@@ -105,6 +116,8 @@ class Blocks:
             self._within.append(Environment(kind, name, token.place, title))
             if is_restatable:
                 self._restatable[spelling(self.stream.argument())] = self._within[-1]
+        elif _is_bare_formula(self.stream.ahead(closing)):
+            self._display(token, name, closing)
 
     def _end(self, name: str) -> None:
         if name == "document":
@@ -172,6 +185,13 @@ class Blocks:
                 return None
         is_one_chain = len({step.chain for step in display.steps}) == 1
         return display.steps[-1].right if is_one_chain and display.section == self._section else None
+
+
+def _is_bare_formula(body: Sequence[str]) -> bool:
+    """Whether an unknown environment can only be a display: TeX would refuse its content as text."""
+    has_own_formulas = any(text in (*INLINE, r"\[", r"\ensuremath") or name_of(text) in DISPLAYS for text in body)
+    has_sign = any(text in _ONLY_IN_FORMULAS or (text == "&" and after in RELATIONS) for text, after in pairwise(body))
+    return has_sign and not has_own_formulas
 
 
 def _with_claims(step: SourceStep, claims: list[list[Token]]) -> SourceStep:

@@ -6,12 +6,12 @@ from symbounds.review.source.document import Kind
 
 DISPLAYS = {
     **dict.fromkeys(("equation", "displaymath", "align", "flalign", "gather", "multline", "eqnarray"), 0),
-    **dict.fromkeys(("dmath", "dgroup", "mathdisplay"), 0),
+    **dict.fromkeys(("dmath", "dgroup", "mathdisplay", "subeqnarray", "DispWithArrows"), 0),
     **dict.fromkeys(("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "empheq", "numcases", "subnumcases"), 1),
 }
 """Each with the number of its arguments."""
 INNER = {
-    **dict.fromkeys(("aligned", "split", "gathered", "multlined", "lgathered"), 0),
+    **dict.fromkeys(("aligned", "split", "gathered", "multlined", "lgathered", "autobreak", "WithArrows"), 0),
     **dict.fromkeys(("alignedat", "array", "subarray", "IEEEeqnarraybox"), 1),
 }
 """These only lay out lines inside a formula."""

@@ -11,7 +11,7 @@ from symbounds.review.source.conditionals import Conditionals
 from symbounds.review.source.environments import DISPLAYS, INNER, kind_of
 from symbounds.review.source.files import MAX_TEXT_BYTES, Files
 from symbounds.review.source.macros import DEFINERS, Macro, MacroParameter, latex_parameters, texts, xparse_parameters
-from symbounds.review.source.packages import PACKAGES, STANDARD
+from symbounds.review.source.packages import BARE_ENDS, PACKAGES, STANDARD
 from symbounds.review.source.stream import END_OF_FILE, Stream
 from symbounds.review.source.text import Place
 from symbounds.review.source.tokens import Token, is_word_command, spelling, tokenise
@@ -43,7 +43,7 @@ class Expansion:
     def __init__(self, files: Files, source: str) -> None:
         self.files = files
         self.stream = Stream([])
-        self.macros: dict[str, Macro] = {}
+        self.macros = {name: Macro(body) for name, body in BARE_ENDS.items()}
         self.conditionals = Conditionals(self.stream, self.macros)
         self.tokens: list[Token] = []
         self.warnings: list[str] = []
@@ -52,7 +52,8 @@ class Expansion:
         self._open: list[tuple[str, bool]] = []
         self._folders: list[str] = [""]
         self._read: Counter[str] = Counter()
-        self._built_in: set[str] = set()
+        self._built_in = set(BARE_ENDS)
+        self._excluded: set[str] = set()
         self._replaced: list[dict[str, Macro]] = []
         self._characters = self._made = self._floor = 0
         self._commands: dict[str, Callable[[Token], None]] = {
@@ -67,6 +68,7 @@ class Expansion:
             **{rf"\{verb}DocumentEnvironment": self._environment for verb in ("New", "Renew", "Declare")},
             **dict.fromkeys((r"\newtheorem", r"\spnewtheorem", r"\newmdtheoremenv", r"\newtcbtheorem"), self._theorem),
             r"\NewEnviron": self._environment,
+            r"\excludecomment": self._exclude,
             r"\begin": self._begin,
             r"\end": self._end,
             r"\csname": lambda token: self.stream.push([Token(self._constructed_name(), token.place)]),
@@ -167,6 +169,8 @@ class Expansion:
     def _define(self, token: Token) -> None:
         self.stream.take("*")
         name = spelling(self.stream.argument())
+        if self._open[-1][1] and self.stream.take("_") and self.stream.peek().isalpha():
+            return  # In LaTeX3's code, \exp_not:N is one name and no definition of \exp.
         macro = DEFINERS[token.text](self.stream)
         if token.text in (r"\edef", r"\xdef"):
             known = {text: m.body for text in macro.body if (m := self.macros.get(text)) and not m.parameters}
@@ -178,7 +182,10 @@ class Expansion:
 
     def _assign(self, name: str, macro: Macro) -> None:
         file, is_style = self._open[-1]
-        if name in _STRUCTURE.split() and (file.endswith(".cls") or name not in _REDEFINABLE):
+        is_layout = file.endswith(".cls") or macro.uses_internals
+        if (name in _STRUCTURE.split() and (is_layout or name not in _REDEFINABLE)) or (
+            is_layout and name in BARE_ENDS
+        ):
             return
         if is_style and macro.branches and name in self._built_in and file:
             return
@@ -215,13 +222,18 @@ class Expansion:
             closing = texts(self.stream.argument())
         # Only an environment that opens mathematics or a theorem matters, and the rest is layout.
         opens = "".join(opening)
-        inner = [part.partition("}")[0] for part in opens.split("\\begin{")[1:]]
-        if "$$" in opens or "\\[" in opens or any(part.rstrip("*") in (*DISPLAYS, *INNER) for part in inner):
+        inner = re.findall(r"\\begin\{([^}]*)", opens)
+        commands = {*opening, *("\\" + one for one in (*inner, *re.findall(r"\\csname *(\w+)", opens)))}
+        is_wrapper = any(rf"\begin{{{part}}}" in self.macros for part in inner if part != name)
+        if "$$" in opens or "\\[" in opens or is_wrapper or commands & BARE_ENDS.keys():
             if name.rstrip("*") not in (*DISPLAYS, *INNER) and not kind_of(name):
                 self.macros[rf"\begin{{{name}}}"] = Macro(opening, parameters)
                 self.macros[rf"\end{{{name}}}"] = Macro(closing)
         elif titles := [title for part in inner if kind_of(title := self.theorems.get(part, part))]:
             self.theorems[name] = titles[0]
+
+    def _exclude(self, _: Token) -> None:
+        self._excluded.add(spelling(self.stream.argument()))
 
     def _alphabet(self, _: Token) -> None:
         """A font of the paper's own. Its letters are told from plain ones as those of a font that we know."""
@@ -247,11 +259,21 @@ class Expansion:
         self._mark(token)
 
     def _mark(self, token: Token) -> None:
-        mark = f"{token.text}{{{self._plain(self.stream.argument())}}}"
-        if mark in self.macros:
+        name = self._plain(self.stream.argument())
+        mark = f"{token.text}{{{name}}}"
+        if name in self._excluded and token.text == r"\begin":
+            self._skip_environment(name)
+        elif mark in self.macros:
             self.stream.push([Token(mark, token.place)])
         elif not self._open[-1][1]:
             self.tokens.append(Token(mark, token.place))
+
+    def _skip_environment(self, name: str) -> None:
+        stream = self.stream
+        while stream.peek() != END_OF_FILE:
+            if stream.rest.pop().text == r"\end" and spelling(stream.argument()) == name:
+                break
+        self._replaced.pop()
 
     def _input(self, token: Token, folder: str | None = None) -> None:
         if self.stream.peek() == "{":

@@ -69,7 +69,9 @@ _DROPPED: dict[str, tuple[int, bool]] = {
         (0, False),
     ),
     **dict.fromkeys(
-        _commands("color phantom vphantom hphantom vspace noalign footnote stepcounter refstepcounter todo index"),
+        _commands(
+            "color phantom vphantom hphantom vspace noalign footnote stepcounter refstepcounter todo index Arrow"
+        ),
         (1, False),
     ),
     **dict.fromkeys(_commands("addtocounter setlength rule"), (2, False)),

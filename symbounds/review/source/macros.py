@@ -36,6 +36,10 @@ class Macro:
         return any(text in drawing or ("@" in text[1:] and text.endswith("@")) for text in self.body)
 
     @cached_property
+    def uses_internals(self) -> bool:
+        return any("@" in text[1:] for text in self.body)
+
+    @cached_property
     def branches(self) -> bool:
         return any(text.lower().startswith((r"\if", r"\@", r"\expandafter", r"\csname")) for text in self.body)
 

@@ -1,5 +1,7 @@
 """What well-known packages define, as TeX. The paper's own definitions replace these."""
 
+from symbounds.review.source.environments import DISPLAYS, INNER
+
 _PHYSICS_BRACKETS = r"\IfValueT{#1}{\left(#1\right)}\IfValueT{#2}{\left[#2\right]}\IfValueT{#3}{\left\{#3\right\}}"
 
 PACKAGES = {
@@ -42,7 +44,16 @@ STANDARD = r"""
     \def\splitfrac#1#2{#1#2} \let\splitdfrac\splitfrac \def\@ifstar#1#2{\@ifnextchar*{\@firstoftwo{#1}}{#2}}
     \def\@firstoftwo#1#2{#1} \def\@secondoftwo#1#2{#2} \def\@gobble#1{}
     \def\therefore{\quad\text{therefore}\quad} \def\underaccent#1#2{\underline{#1{#2}}}
+    \def\eqalign#1{\begin{aligned}#1\end{aligned}} \let\displaylines\eqalign \def\cr{\\}
     \def\E{\mathbb{E}} \def\R{\mathbb{R}} \def\N{\mathbb{N}} \def\P{\mathbb{P}} \def\eps{\varepsilon}
     \DeclareMathOperator\argmin{argmin} \DeclareMathOperator\argmax{argmax} \DeclareMathOperator\Var{Var}
 """
 """LaTeX's own helpers, and the few names that mean the same in every paper whose style file is missing."""
+
+BARE_ENDS = {
+    f"\\{prefix}{name}{star}": (mark, "{", name, "}")
+    for name in (*DISPLAYS, *INNER)
+    for prefix, mark in (("", r"\begin"), ("end", r"\end"))
+    for star in ("", "*")
+}
+r"""In LaTeX, \align and \endalign are the two ends of the environment, and papers build their own from them."""

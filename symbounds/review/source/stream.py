@@ -55,18 +55,22 @@ class Stream:
 
     def finds(self, closing: str, skipped: int = 0) -> bool:
         """Whether a delimiter comes before the paragraph or the group ends."""
-        depth = 0
+        return bool(self.ahead(closing, skipped))
+
+    def ahead(self, closing: str, skipped: int = 0) -> list[str]:
+        """The tokens but spaces up to and with a delimiter, or none if it is not found."""
+        seen, depth = list[str](), 0
         for index in range(len(self.rest) - 1, max(len(self.rest) - _FURTHEST_CLOSING, 0) - 1, -1):
             text = self.rest[index].text
             if text == " ":
                 continue
-            if text == closing and depth == 0 and skipped <= 0:
-                return True
-            skipped -= 1
+            seen.append(text)
+            if text == closing and depth == 0 and len(seen) > skipped:
+                return seen
             depth += (text == "{") - (text == "}")
             if depth < 0 or text in (END_OF_FILE, PARAGRAPH):
                 break
-        return False
+        return []
 
     def until(self, closing: str, opening: str = "") -> list[Token]:
         """The tokens up to a delimiter outside all braces, which is consumed. Each `opening` uses up one."""

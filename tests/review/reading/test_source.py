@@ -94,6 +94,18 @@ def test_inputs_and_styles_are_followed_and_keep_their_lines(paper):
     assert document.warnings == ("main.tex:6: absent is not among the paper's files, so it was not read",)
 
 
+def test_a_package_that_lays_displays_out_leaves_them_as_they_are(paper):
+    style = r"\let\my@open\[ \renewcommand\[{\my@open} \def\equation{\@eq} \gdef\exp_not:N\x{}"
+    text = r"\usepackage{numbers} \[ \exp(a) = b \] \equation c = d \endequation"
+    assert shown(load(paper(text, numbers_sty=style))) == [r"\exp(a)=b", "c=d"]
+
+
+def test_a_display_whose_macro_is_missing_is_reported(paper):
+    document = load(paper("We have $x \\le y$.\n\\beq a &= b \\\\\n&\\le c \\eeq \\[ d = e \\]"))
+    assert shown(document) == ["d=e"]
+    assert [one.partition(": a formula")[0] for one in document.warnings] == ["main.tex:2, main.tex:3"]
+
+
 def test_what_is_not_typeset_is_not_read(paper):
     text = r"""% $$ a = 1 $$
     \iffalse $$ b = 1 $$ \ifx\a\b \else \fi $$ c \iff d $$ \fi 100\% $$ kept = 1 $$
@@ -120,6 +132,16 @@ CHAINS = r"""
 \[ a \le^{(i)} b = <u, v> =_d c \] :: a<=b ; b=\langleu,v\rangle ; \langleu,v\rangleotherc
 \[ \left\{ \begin{aligned} a &= b \\ c &\le d \end{aligned} \right. \] :: a=b ; c<=d
 \[ a, b \ge 0 \] :: a,b>=0
+\newenvironment{tal}{\textstyle\csname align*\endcsname}{\endalign} \begin{tal} a &= b \end{tal} :: a=b
+\newenvironment{eq}{\equation\aligned}{\endaligned\endequation} \begin{eq} a &= b \end{eq} :: a=b
+\newenvironment{p}{\[}{\]} \newenvironment{q}{\small\begin{p}}{\end{p}} \begin{q} a = b \end{q} :: a=b
+\let\be\equation \let\ee\endequation \be a = b \ee :: a=b
+\begin{fromelsewhere} a &= b \\ &\le c \end{fromelsewhere} :: a=b ; b<=c
+\begin{center} We need $a \le b$ here. \end{center} \begin{small} \[ c \le d \] \end{small} :: c<=d
+So \resizebox{5cm}{!}{$\begin{aligned} a &= b \\ &< c \end{aligned}$} holds. :: a=b ; b<c
+$$ \eqalign{a &= b \cr &< c \cr} $$ :: a=b ; b<c
+\begin{align} \begin{autobreak} a = b \end{autobreak} \end{align} :: a=b
+\excludecomment{old} \begin{old} \begin{gather} a = b \end{gather} \end{old} \[ c = d \] :: c=d
 """
 
 
