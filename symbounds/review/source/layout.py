@@ -1,5 +1,6 @@
 """Mathematics as a tree of groups, without the commands that only change its looks."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
@@ -25,7 +26,7 @@ _SIGNS: dict[Relation, str] = {
     "other": r"\approx \lesssim \gtrsim \ll \gg \simeq \asymp \propto \equiv \cong \preceq \succeq \prec \succ ≈ ≲ ≳ "
     r"\lessapprox \gtrapprox \preccurlyeq \succcurlyeq \nleq \ngeq \nless \ngtr \nleqslant \ngeqslant \lneq \gneq "
     r"\lneqq \gneqq \lessgtr \gtrless \eqslantless \eqslantgtr \approxeq \eqsim \subsetneq \supsetneq \nsubseteq "
-    r"\xrightarrow \xlongequal \rightsquigarrow \leftrightarrow \longleftrightarrow",
+    r"\xrightarrow \rightsquigarrow \leftrightarrow \longleftrightarrow",
 }
 _EXACT: dict[str, Relation] = {"==": "=", "<=": "<=", "<": "<", ">=": ">=", ">": ">", "!=": "!="}
 RELATIONS: dict[str, Relation] = {
@@ -64,7 +65,7 @@ _DROPPED: dict[str, tuple[int, bool]] = {
             "allowbreak displaybreak nobreak IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEnosubnumber mathstrut "
             "IEEEeqnarraynumspace IEEEQEDhere numberthis small footnotesize scriptsize tiny normalsize large Large "
             "nonscript noindent centering strut MoveEqLeft hline - / begingroup endgroup normalfont boldmath "
-            "footnotemark unskip ignorespaces newline adjustlimits pause"
+            "footnotemark unskip ignorespaces newline adjustlimits pause selectfont"
         ),
         (0, False),
     ),
@@ -74,26 +75,29 @@ _DROPPED: dict[str, tuple[int, bool]] = {
         ),
         (1, False),
     ),
-    **dict.fromkeys(_commands("addtocounter setlength rule"), (2, False)),
+    **dict.fromkeys(_commands("addtocounter setlength rule fontsize"), (2, False)),
     **dict.fromkeys(
         _commands(
             "ensuremath boxed lefteqn smash mathclap mathllap mathrlap mathrel mathbin mathord mathopen mathclose "
             "mathop mathinner mathpunct shoveleft shoveright underbrace overbrace underbracket overbracket cancel "
-            "smashoperator Aboxed cramped medmath"
+            "smashoperator Aboxed cramped medmath tcbhighmath"
         ),
         (0, True),
     ),
-    **dict.fromkeys(_commands("textcolor colorbox scalebox raisebox mathcolor mathmakebox"), (1, True)),
+    **dict.fromkeys(_commands("textcolor colorbox scalebox raisebox mathcolor mathmakebox adjustbox"), (1, True)),
     **dict.fromkeys(_commands("resizebox IEEEeqnarraymulticol multicolumn"), (2, True)),
 }
 _OVERLAYS = _commands("uncover visible onslide only alert structure action")
-_TEXTS = _commands("text mbox hbox textrm textnormal textup textit textmd textsl textsf texttt textsc emph")
+_TEXTS = _commands("text mbox hbox textrm textnormal textup textit textmd textsl textsf texttt textsc emph fbox")
 _WHOLE = _commands("label tag intertext shortintertext ref eqref cref Cref autoref cite citep citet")
 _LONGEST_BRACE = 600
+_LENGTH = re.compile(r"\\(?:m?kern|[hm]skip|\w+(?:mu|display\w*)skip|arraycolsep|jot)")
+"""Commands that a length follows."""
 _SWITCHES = _commands("rm bf cal sf tt it sc")
+STACKS = _commands("overset underset stackrel")
 _ARITIES = {
     **dict.fromkeys(_commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom"), 2),
-    **dict.fromkeys(_commands("overset underset stackrel"), 2),
+    **dict.fromkeys(STACKS, 2),
 }
 _TAKING_NOTHING = frozenset(
     (
@@ -304,7 +308,8 @@ def _command(token: Token, stream: Stream) -> list[Node]:
     if text in (r"\hspace", r"\mspace"):
         stream.take("*")
         return [] if spelling(stream.argument()).startswith("-") else [Token(r"\quad", token.place)]
-    if text in (r"\kern", r"\mkern", r"\hskip", r"\mskip"):
+    if _LENGTH.fullmatch(text):
+        stream.take("=")
         while stream.peek() in "-." or stream.peek().isdigit():
             stream.take(stream.peek())
         stream.argument(), stream.argument()
@@ -343,6 +348,7 @@ def _environment(token: Token, stream: Stream) -> list[Node]:
 
 
 def _is_layout(name: str, items: list[Node]) -> bool:
+    has_signs = any(node.text in (*RELATIONS, *STACKS) for node in items)
     if name == "matrix":
-        return not any(node.text == "&" for node in items) or any(node.text in RELATIONS for node in items)
-    return name in INNER and (name != "array" or any(node.text in RELATIONS for node in items))
+        return has_signs or not any(node.text == "&" for node in items)
+    return (name in INNER and name != "array") or (has_signs and not name.endswith(("cases", "matrix")))

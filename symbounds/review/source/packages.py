@@ -29,6 +29,7 @@ PACKAGES = {
     "braket": r"""
         \def\set#1{\{#1\}} \let\Set\set \def\braket#1{\langle#1\rangle} \let\Braket\braket
     """,
+    "changes": r"\newcommand\added[2][]{#2} \newcommand\deleted[2][]{} \newcommand\replaced[3][]{#2}",
     "jmlrutils": r"\def\set#1{\mathcal{#1}}",
 }
 
@@ -45,6 +46,7 @@ STANDARD = r"""
     \def\@firstoftwo#1#2{#1} \def\@secondoftwo#1#2{#2} \def\@gobble#1{}
     \def\therefore{\quad\text{therefore}\quad} \def\underaccent#1#2{\underline{#1{#2}}}
     \def\eqalign#1{\begin{aligned}#1\end{aligned}} \let\displaylines\eqalign \def\cr{\\}
+    \def\buildrel#1\over#2{\overset{#1}{#2}} \newcommand\xlongequal[2][]{\overset{#2}{=}} \def\leqno{\eqno}
     \def\E{\mathbb{E}} \def\R{\mathbb{R}} \def\N{\mathbb{N}} \def\P{\mathbb{P}} \def\eps{\varepsilon}
     \DeclareMathOperator\argmin{argmin} \DeclareMathOperator\argmax{argmax} \DeclareMathOperator\Var{Var}
 """

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from symbounds.review.source.brackets import paired
 from symbounds.review.source.document import Relation
-from symbounds.review.source.layout import OPERATIONS, RELATIONS, WORDS, Group, Node, solid, spelt
+from symbounds.review.source.layout import OPERATIONS, RELATIONS, STACKS, WORDS, Group, Node, solid, spelt
 from symbounds.review.source.tokens import Token
 
 LOGICAL = ("iff", "implies", "implied")
@@ -197,7 +197,7 @@ def _stacked_sign(nodes: Sequence[Node], index: int, end: int) -> tuple[Sign | N
     inner = solid(node.items) if isinstance(node, Group) and node.text == "{" else []
     if inner and inner[0].text in RELATIONS and len(inner) == 1:
         return Sign(RELATIONS[inner[0].text], (inner[0],)), index + 1
-    if node.text not in (r"\overset", r"\underset", r"\stackrel"):
+    if node.text not in STACKS:
         return None, end
     arguments = [at for at in range(index + 1, min(index + 6, len(nodes))) if nodes[at].text != " "][:2]
     if len(arguments) < 2:

@@ -46,6 +46,11 @@ class _Clause:
     """Whether conditions follow it. Those of the next clause are then not its own."""
 
     def add(self, phrase: Phrase) -> None:
+        if phrase.first == "=" == text_at(self.items, -1):
+            last = max(at for at, item in enumerate(self.items) if isinstance(item, Sign))
+            # Some authors repeat a sign after a line break.
+            if _text(self.items[last:]).tex == _text(phrase.signs[:1]).tex:
+                del self.items[last:], self.rows[-1]
         if self.items and "," in phrase.before and phrase.first != "=" and "row" not in phrase.before:
             self.items.append(Token(",", nodes_of(self.items[-1:])[0].place))
         self.items += [Token(" ", nodes_of(phrase.items[:1])[0].place), *phrase.items]
@@ -181,7 +186,7 @@ class _Grouping:
     def _is_remark(self, phrase: Phrase) -> bool:
         """Whether it is a reason or a number in brackets, set apart from the formula."""
         nodes = solid(nodes_of(phrase.items))
-        if nodes and nodes[0].text == r"\because":
+        if nodes and nodes[0].text in (r"\because", r"\triangleright", r"\rhd"):
             return True
         if "gap" not in phrase.before and "," not in phrase.before:
             return False

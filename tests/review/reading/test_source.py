@@ -132,6 +132,11 @@ CHAINS = r"""
 \[ a \le^{(i)} b = <u, v> =_d c \] :: a<=b ; b=\langleu,v\rangle ; \langleu,v\rangleotherc
 \[ \left\{ \begin{aligned} a &= b \\ c &\le d \end{aligned} \right. \] :: a=b ; c<=d
 \[ a, b \ge 0 \] :: a,b>=0
+\begin{gather} a = \\ = b \le \\ \le c \end{gather} :: a=b ; b<=c
+\[ \medmuskip=1mu \arraycolsep=1.4pt \fontsize{8}{9}\selectfont \fbox{$a \buildrel (i) \over \le b$} \] :: a<=b
+\[ \begin{medsize} a \xlongequal{(i)} b \end{medsize} \] :: a=b
+\begin{align} a &= b && \triangleright \text{Jensen} \\ &< c \end{align} :: a=b ; b<c
+\usepackage{changes} \[ a = \replaced[id=R]{b}{c} \deleted{+ d} \] :: a=b
 \newenvironment{tal}{\textstyle\csname align*\endcsname}{\endalign} \begin{tal} a &= b \end{tal} :: a=b
 \newenvironment{eq}{\equation\aligned}{\endaligned\endequation} \begin{eq} a &= b \end{eq} :: a=b
 \newenvironment{p}{\[}{\]} \newenvironment{q}{\small\begin{p}}{\end{p}} \begin{q} a = b \end{q} :: a=b
