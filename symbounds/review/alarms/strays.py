@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
-from symbounds.notation.grammar.refusal import Refusal
-from symbounds.notation.grammar.tree import Node, factors_of, parse_formula
-from symbounds.notation.printing import spell
+from symbounds.notation.grammar.tree import Node, factors_of
+from symbounds.review.alarms import miscopies
+from symbounds.review.alarms.nonsense import nonsense
+from symbounds.review.alarms.sides import Side, fault_at, parsed, shown
 from symbounds.review.reading.binders import bound_by, chance_kind, free_letters, free_names, is_binder
 from symbounds.review.reading.names import is_dots, is_letter, name_of, written
 from symbounds.review.source.document import Display, Document, Fault, Prose, SourceStep, inline_formulas
@@ -19,6 +19,10 @@ from symbounds.terms.caching import cached_property
 _BLOCKS_BEFORE, _MOST_BLOCKS = 6, 60
 _LOOSE = re.compile(r"line\s+to\s+line|(?:universal|absolute|numerical|generic)\s+(?:positive\s+)?constant")
 _LIGHT_TAILS = re.compile(r"(?<![Ss]ub-)(?<![Ss]ub)[Gg]aussian|[Nn]ormal(?:ly)?\b|Laplace|\\sim\W*(?:mathcal\W*)?N\b")
+ATTAINED = re.compile(
+    r"\b(?:equal|tight|sharp|attain|achiev|disjoint|exclusive|iff?\b|when|unless|must)", re.IGNORECASE
+)
+_WEIBULL = re.compile(r"Rayleigh|Weibull|\\chi|chi-|complex|planar|(?:two|2)-dim|bridge")
 _DIRECTIONS = ("<", "<="), (">", ">=")
 _OPTIMA = ("sup", "inf", "max", "min")
 _INDICES = frozenset("ijkt")
@@ -35,44 +39,13 @@ class Doubt(NamedTuple):
     fault: Fault
 
 
-class _Side:
-    """A formula that has been parsed."""
-
-    def __init__(self, text: Text) -> None:
-        self.text, self.tree = text, parse_formula(text.tex)
-        self.free = {name_of(letter) for letter in free_letters(self.tree)}
-        self.names = {name_of(node) for node in self.tree.walk() if is_letter(node)}
-
-    def count(self, name: str) -> int:
-        return sum(name_of(node) == name for node in self.tree.walk())
-
-    @cached_property
-    def operators(self) -> list[tuple[Node, set[str], tuple[Node, ...]]]:
-        """Each sum, mean and the like, with the letters that it binds and the factors after it."""
-        found = []
-        for node in self.tree.walk():
-            for at, factor in enumerate(node.parts[:-1]) if node.kind == "product" else ():
-                if (names := bound_by(node.parts, at)) or chance_kind(factor, node.parts[at + 1]):
-                    found.append((factor, names, node.parts[at + 1 :]))
-        return found
-
-
-def _sides(texts: Sequence[Text]) -> list[_Side]:
-    """Those that can be parsed."""
-    found = []
-    for text in texts:
-        with suppress(Refusal):
-            found.append(_Side(text))
-    return found
-
-
 class Strays:
     """The formulas of a paper, block by block."""
 
     def __init__(self, document: Document) -> None:
         self.blocks = document.blocks
         self.positions = {id(block): position for position, block in enumerate(self.blocks)}
-        self.formulas = [_sides(_formulas(block)) for block in self.blocks]
+        self.formulas = [parsed(_formulas(block)) for block in self.blocks]
         self.has_loose_constants = any(isinstance(one, Prose) and _LOOSE.search(one.text.tex) for one in self.blocks)
 
     @cached_property
@@ -81,7 +54,7 @@ class Strays:
         trees = (node for block in self.formulas for side in block for node in side.tree.walk())
         inline = [[free_names(part) for part in node.parts] for node in trees if node.kind == "relation"]
         steps = (step for block in self.blocks if isinstance(block, Display) for step in block.steps)
-        return [*inline, *([side.free for side in _sides([step.left, step.right])] for step in steps)]
+        return [*inline, *([side.free for side in parsed([step.left, step.right])] for step in steps)]
 
     @cached_property
     def labels(self) -> set[str]:
@@ -97,17 +70,18 @@ class Strays:
     def doubts(self, display: Display) -> Iterator[Doubt]:
         position = self.positions[id(display)]
         near = [side for k in self._near(position) for side in self.formulas[k]]
-        near += _sides([*display.others, *(text for step in display.steps for text in _beside(step))])
+        near += parsed([*display.others, *(text for step in display.steps for text in _beside(step))])
         spoken_of = {name for side in near for name in side.free}
         singled_out = {name for side in near if is_letter(side.tree) and side.tree.is_plain for name in side.free}
         for _, chain in groupby(display.steps, key=lambda step: step.chain):
             steps = [step for step in chain if step.relation not in ("iff", "implies", "implied")]
             yield from _against_the_chain(steps)
-            sides = _sides([*(step.left for step in steps[:1]), *(step.right for step in steps)])
+            sides = parsed([*(step.left for step in steps[:1]), *(step.right for step in steps)])
             for k, step in enumerate(steps if len(sides) == len(steps) + 1 else ()):
                 before, side = sides[k : k + 2]
                 new = side.free.difference(spoken_of, *(earlier.free for earlier in sides[: k + 1]))
                 faults = [
+                    *nonsense(step, before, side),
                     *_escaped(step, before, side, new),
                     *_without_index(before, side, near),
                     *(_unbound_index(before, side, new - before.names) if step.relation == "=" else ()),
@@ -117,10 +91,42 @@ class Strays:
                     *(fault for one in (before, side)[bool(k) :] for fault in _misnamed(one, [*near, *sides])),
                     *(fault for one in (before, side)[bool(k) :] for fault in _same_example(one)),
                     *(fault for one in (before, side)[bool(k) :] for fault in _wrong_limit(one, [*near, *sides])),
+                    *(miscopies.there_and_back(*sides[k : k + 3]) if steps[k + 1 :] else ()),
+                    *(self._in_an_equation(position, sides, k) if step.relation == "=" and step.claimed else ()),
                 ]
                 yield from (Doubt(step, fault) for fault in faults[:1])
+        yield from self._against_its_proof(position)
 
-    def _renamed(self, step: SourceStep, before: _Side, side: _Side, new: set[str]) -> Iterator[Fault]:
+    def _in_an_equation(self, position: int, sides: Sequence[Side], k: int) -> Iterator[Fault]:
+        before, side = sides[k : k + 2]
+        yield from miscopies.rescaled(before, side)
+        yield from miscopies.lost_average(before, side)
+        words = " ".join(one.text.tex for one in self.blocks[max(position - 1, 0) : position + 2])
+        if not _WEIBULL.search(words):
+            yield from miscopies.tail_as_equation(before, side)
+        if not ATTAINED.search(words) or sides[2:]:
+            earlier = [claim for claims in self._claims[:position] for claim in claims]
+            yield from miscopies.bound_as_equation(before, side, earlier)
+
+    def _against_its_proof(self, position: int) -> Iterator[Doubt]:
+        """For a theorem's display. Its proof is the one that follows at once."""
+        own = self.blocks[position].within[-1:]
+        if not own or own[0].kind != "theorem":
+            return
+        later = range(position, min(position + _MOST_BLOCKS * 2, len(self.blocks)))
+        proof = next((self.blocks[k].within for k in later if own[0] not in self.blocks[k].within), ())
+        if proof and proof[-1].kind == "proof":
+            derived = [claim for k in later if proof[-1] in self.blocks[k].within for claim in self._claims[k]]
+            for claim in self._claims[position]:
+                yield from (Doubt(claim.step, one) for one in miscopies.against_its_proof(claim, derived) if claim.step)
+
+    @cached_property
+    def _claims(self) -> list[list[miscopies.Claim]]:
+        return [
+            list(miscopies.claims_in(block, sides)) for block, sides in zip(self.blocks, self.formulas, strict=True)
+        ]
+
+    def _renamed(self, step: SourceStep, before: Side, side: Side, new: set[str]) -> Iterator[Fault]:
         """p + r has become p + t, where only the one side has r, only the other has t, and no formula relates them.
 
         It is a tail bound that ignores its threshold, or an equation whose t comes from nowhere.
@@ -136,7 +142,7 @@ class Strays:
             twins = twins - {f"1-{name}"} if _is_scalar(old, before) else set()  # 1 − p is everywhere.
             twin = next((node for node in theirs if written(node) in twins), None)
             if twin and not any(_relates(one, old, name) for one in self._relations):
-                yield _fault(side, twin, f"{_shown(name)} stands where the other side has {_shown(old)}")
+                yield fault_at(side, twin, f"{shown(name)} stands where the other side has {shown(old)}")
 
     def _near(self, position: int) -> list[int]:
         """The other blocks of its proof and of the theorem before that, and a few more before it, and the next one."""
@@ -151,7 +157,7 @@ class Strays:
         return [*range(start, position), *after]
 
 
-def _labelled(side: _Side) -> Iterator[str]:
+def _labelled(side: Side) -> Iterator[str]:
     free = free_letters(side.tree)
     return (written(one) for one in free if one.sub in free and one.sub and name_of(one.sub) not in _INDICES)
 
@@ -166,14 +172,6 @@ def _beside(step: SourceStep) -> list[Text]:
     return [*step.conditions, *(formula for note in step.notes for _, _, formula in inline_formulas(note))]
 
 
-def _fault(side: _Side, node: Node, message: str) -> Fault:
-    return Fault("letter", side.text.place_at(node.start), message, side.text)
-
-
-def _shown(name: str) -> str:
-    return spell(name).text
-
-
 def _against_the_chain(steps: Sequence[SourceStep]) -> Iterator[Doubt]:
     """Nothing follows from a ≤ b ≥ c. The rarer sign is doubted, or else ≥ first, as most chains go up."""
     up, down = ([step for step in steps if step.claimed and step.relation in signs] for signs in _DIRECTIONS)
@@ -186,24 +184,29 @@ def _against_the_chain(steps: Sequence[SourceStep]) -> Iterator[Doubt]:
         yield Doubt(step, Fault("direction", step.place, message))
 
 
-def _escaped(step: SourceStep, before: _Side, side: _Side, new: set[str]) -> Iterator[Fault]:
+def _escaped(step: SourceStep, before: Side, side: Side, new: set[str]) -> Iterator[Fault]:
     """A letter that a sum, a mean or a supremum binds in one line, and nothing binds in the next."""
     # A mean that does not name a law may be over any letter.
     means = (body for sign, _, body in side.operators if chance_kind(sign, body[0]) and not _draws(sign))
     integrals = (body for sign, _, body in side.operators if sign.value == "∫" and not _draws(sign))
     covered = {node for body in (*means, *integrals) for part in body for node in part.walk()}
+    # An integral may have no plain differential, and an antiderivative stands between its limits.
+    is_integrated = any(
+        node.value == "∫" or (node.kind != "name" and node.sub) or node.value == "|" for node in side.tree.walk()
+    )
     for letter in free_letters(side.tree) if step.relation in ("=", "<=", "<") else ():
         if (name := name_of(letter)) not in new or letter in covered or not _is_outside_all(letter, side):
             continue
         # The θ of E_θ may only name the law, and an optimum may well be bounded by the value at any point.
         own = ((sign, body) for sign, names, body in before.operators if name in names)
+        own = ((sign, body) for sign, body in own if not (sign.value == "∫" and is_integrated))
         signs = (sign for sign, body in own if not _keeps_one_term(step, sign, body, side))
         binders = (sign for sign in signs if is_binder(sign) or sign.value == "∫" or not sign.sub or _draws(sign))
         if any(step.relation == "=" or sign.value not in _OPTIMA for sign in binders):
-            yield _fault(side, letter, f"{_shown(name)} is bound in the line before, but nothing binds it here")
+            yield fault_at(side, letter, f"{shown(name)} is bound in the line before, but nothing binds it here")
 
 
-def _keeps_one_term(step: SourceStep, sign: Node, body: Sequence[Node], side: _Side) -> bool:
+def _keeps_one_term(step: SourceStep, sign: Node, body: Sequence[Node], side: Side) -> bool:
     """Whether a sum may have come down to one term: it compares x with a neighbour x′, or its term is in the bound."""
     names = {name_of(node) for part in body for node in part.walk() if is_letter(node) and node.sub}
     is_kept = step.relation != "=" and " ".join(map(written, body)) in written(side.tree)
@@ -214,7 +217,7 @@ def _draws(operator: Node) -> bool:
     return bool(operator.sub and any("~" in part.signs for part in operator.sub.walk()))
 
 
-def _is_outside_all(letter: Node, side: _Side) -> bool:
+def _is_outside_all(letter: Node, side: Side) -> bool:
     """An operator with no brackets may reach the later terms of a sum, and a set binds letters of its own."""
     for node in side.tree.walk():
         if node.value == r"\{" and node.parts[0].kind == "separated" and letter in node.walk():
@@ -227,7 +230,7 @@ def _is_outside_all(letter: Node, side: _Side) -> bool:
     return not any(inner is letter for sign, _, _ in side.operators for inner in sign.walk())
 
 
-def _without_index(before: _Side, side: _Side, near: Sequence[_Side]) -> Iterator[Fault]:
+def _without_index(before: Side, side: Side, near: Sequence[Side]) -> Iterator[Fault]:
     """A letter with no index under a sum, where the line before has it with the sum's index and never without."""
     for sign, names, body in side.operators:
         for letter in (node for part in body for node in part.walk()) if sign.value in ("∑", "∏") else ():
@@ -237,10 +240,10 @@ def _without_index(before: _Side, side: _Side, near: Sequence[_Side]) -> Iterato
             uses = [node for one in (before, *near) for node in one.tree.walk() if name_of(node) == name]
             indices = {name_of(node.sub) for node in free_letters(before.tree) if name_of(node) == name and node.sub}
             if indices and indices <= names and all(node.sub for node in uses):
-                yield _fault(side, letter, f"{_shown(name)} has lost its index {_shown(min(indices))}")
+                yield fault_at(side, letter, f"{shown(name)} has lost its index {shown(min(indices))}")
 
 
-def _same_example(side: _Side) -> Iterator[Fault]:
+def _same_example(side: Side) -> Iterator[Fault]:
     """A sum over i of the loss ℓ(w, x, y) at an example that has no i."""
     for sign, names, body in side.operators:
         if sign.value != "∑" or not sign.sup or not names or names & _later_names(sign, side):
@@ -248,10 +251,10 @@ def _same_example(side: _Side) -> Iterator[Fault]:
         for loss, call in pairwise(body) if not any(map(chance_kind, body)) else ():
             points = {node.value: node for node in call.walk() if node.is_plain and name_of(node) in side.free}
             if loss.value in ("ell", "l") and {"x", "y"} <= points.keys():
-                yield _fault(side, points["x"], f"x and y have lost their index {_shown(min(names))}")
+                yield fault_at(side, points["x"], f"x and y have lost their index {shown(min(names))}")
 
 
-def _unbound_index(before: _Side, side: _Side, new: set[str]) -> Iterator[Fault]:
+def _unbound_index(before: Side, side: Side, new: set[str]) -> Iterator[Fault]:
     """An index beside a sum's own, which the other side of the equation lacks and the text has not fixed.
 
     The t of r_{t+k} is where the sum starts, and the i of Ax = ∑_j A_ij x_j picks an entry of the other side.
@@ -264,10 +267,10 @@ def _unbound_index(before: _Side, side: _Side, new: set[str]) -> Iterator[Fault]
     )
     for index in (node for script in scripts for node in script.walk() if node in free):
         if name_of(index) in (new & _INDICES) - in_scripts and _is_outside_all(index, side):
-            yield _fault(side, index, f"the index {name_of(index)} is on one side only, and nothing binds it")
+            yield fault_at(side, index, f"the index {name_of(index)} is on one side only, and nothing binds it")
 
 
-def _lost_sum(step: SourceStep, before: _Side, side: _Side, singled_out: set[str]) -> Iterator[Fault]:
+def _lost_sum(step: SourceStep, before: Side, side: Side, singled_out: set[str]) -> Iterator[Fault]:
     """An average over i is compared with another term in i, which has kept the 1/n and lost the sum."""
     factors, _ = factors_of(before.tree)
     if step.relation == "=" or len(factors) < 3 or (sign := factors[1]).value != "∑" or not sign.sup:
@@ -281,23 +284,23 @@ def _lost_sum(step: SourceStep, before: _Side, side: _Side, singled_out: set[str
         for at, factor in enumerate(node.parts) if node.kind == "product" else ():
             loose = names & side.free & free_names(*node.parts[at + 1 :])
             if loose and written(factor) == written(factors[0]):
-                yield _fault(side, factor, f"1/{count} has lost its sum over {_shown(min(loose))}")
+                yield fault_at(side, factor, f"1/{count} has lost its sum over {shown(min(loose))}")
 
 
 def _is_between_equals(steps: Sequence[SourceStep], k: int) -> bool:
     return [step.relation for step in steps[k : k + 2]] == ["=", "="]
 
 
-def _beyond_its_reach(before: _Side, side: _Side, after: _Side) -> Iterator[Fault]:
+def _beyond_its_reach(before: Side, side: Side, after: Side) -> Iterator[Fault]:
     """A letter that a line binds and also has free, though it is not free in the line before and bound in the next."""
     here, later = ({n for sign, names, _ in one.operators if is_binder(sign) for n in names} for one in (side, after))
     bound = here & later
     for letter in free_letters(side.tree):
         if (name := name_of(letter)) in bound - before.free - after.free and _is_outside_all(letter, side):
-            yield _fault(side, letter, f"{_shown(name)} stands outside the operator that binds it")
+            yield fault_at(side, letter, f"{shown(name)} stands outside the operator that binds it")
 
 
-def _is_scalar(name: str, side: _Side) -> bool:
+def _is_scalar(name: str, side: Side) -> bool:
     return all(node.value.islower() and not node.sub for node in side.tree.walk() if name_of(node) == name)
 
 
@@ -307,7 +310,7 @@ def _relates(sides: Sequence[set[str]], first: str, second: str) -> bool:
     return {first, second} <= names and (len(names) <= _FEW_LETTERS or {first} in sides or {second} in sides)
 
 
-def _misnamed(side: _Side, near: Sequence[_Side]) -> Iterator[Fault]:
+def _misnamed(side: Side, near: Sequence[Side]) -> Iterator[Fault]:
     """A mean or a supremum over x of a term with no x, and with an argument z that nothing else mentions."""
     known = {name for one in near if one is not side for name in one.free}
     for sign, names, body in side.operators:
@@ -321,16 +324,16 @@ def _misnamed(side: _Side, near: Sequence[_Side]) -> Iterator[Fault]:
         arguments = (item for call in calls if call.value == "(" for item in call.parts[0].items if item in used)
         if stranger := next((one for one in arguments if written(one) in (family & side.free) - known), None):
             message = f"{written(sign)} binds {min(names)}, which is never used: what follows has {written(stranger)}"
-            yield _fault(side, sign, message)
+            yield fault_at(side, sign, message)
 
 
-def _later_names(sign: Node, side: _Side) -> set[str]:
+def _later_names(sign: Node, side: Side) -> set[str]:
     """Those after an operator, which may reach them."""
     own = {*sign.walk()}
     return {node.value for node in side.tree.walk() if node.start > sign.start and node not in own}
 
 
-def _wrong_limit(side: _Side, near: Sequence[_Side]) -> Iterator[Fault]:
+def _wrong_limit(side: Side, near: Sequence[Side]) -> Iterator[Fault]:
     """A sum up to n of terms that are listed up to m, or that is divided by m, where nothing relates n and m."""
     for sign, names, body in side.operators:
         if sign.value not in ("∑", "∏") or not sign.sup or not sign.sup.is_plain or name_of(sign.sup) not in _SIZES:
@@ -351,7 +354,7 @@ def _wrong_limit(side: _Side, near: Sequence[_Side]) -> Iterator[Fault]:
         yield Fault("limit", side.text.place_at(sign.start), f"the sum runs up to {limit}, but {clash} {other}")
 
 
-def _divisor(sign: Node, side: _Side) -> str:
+def _divisor(sign: Node, side: Side) -> str:
     """The n of a 1/n that stands just before a sum."""
     pairs = (pair for node in side.tree.walk() if node.kind == "product" for pair in pairwise(node.parts))
     factor = next((factor for factor, following in pairs if following is sign), sign)
@@ -359,7 +362,7 @@ def _divisor(sign: Node, side: _Side) -> str:
     return name_of(factor.parts[1]) if is_reciprocal else ""
 
 
-def _listed(side: _Side) -> Iterator[tuple[str, str]]:
+def _listed(side: Side) -> Iterator[tuple[str, str]]:
     """The x and the n of x_1, …, x_n; and the j and the n of j = 1, …, n."""
     for node in side.tree.walk():
         for at in range(1, len(node.parts) - 1) if node.kind == "list" else ():

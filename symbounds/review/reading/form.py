@@ -10,7 +10,7 @@ from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, factors_of, parse_formula
 from symbounds.review.reading.binders import binding_of, bound_by, chance_kind, free_letters, free_names, is_binder
 from symbounds.review.reading.letters import Letters
-from symbounds.review.reading.names import index_of, is_among, is_letter, name_of, written
+from symbounds.review.reading.names import index_of, is_among, is_letter, is_statement, name_of, written
 from symbounds.review.source.document import Display, Fault
 from symbounds.review.source.text import Text
 
@@ -64,6 +64,9 @@ def _idle_sums(display: Display, trees: Mapping[Text, Node], free: Mapping[Text,
             indices -= free_names(*filter(None, [sign.sup if is_bound else sign.sup.sub]))
             indexed = (node for node in used if is_letter(node) and node.sub and indices & free_names(node.sub))
             idle += [(text, sign, node) for node in indexed]
+            if not bounds and names == {name_of(sign.sup) + "'"} and name_of(sign.sup) in free_names(*body):
+                message = f"{written(sign)} never uses its index: it has {written(sign.sup)}"
+                yield Fault("unused", text.place_at(sign.start), message, text)
     inside = [node for _, _, node in idle]
     outside = {written(node) for tree in trees.values() for node in tree.walk() if node.sub and node not in inside}
     for text, sign, node in (one for one in idle if written(one[2]) not in outside):
@@ -137,7 +140,8 @@ def _stray_indices(text: Text, tree: Node, loose: set[str], labels: Collection[s
         reached = {id(node) for _, names, body in operators if name in names for part in body for node in part.walk()}
         indexed = (letter for letter in free_letters(tree) if written(letter) not in labels)
         scripts = [letter.sub for letter in indexed if letter.sub and not chance_kind(letter)]
-        strays = [node for script in scripts for node in script.walk() if is_letter(node) and name_of(node) == name]
+        scripts = [script for script in scripts if not is_statement(script)]
+        strays = [node for script in scripts for node in script.walk() if written(node) == name]
         if stray := next((node for node in strays if id(node) not in reached), None):
             message = f"the index {name} stands outside the {'sum' if sums[0].value == '∑' else 'product'} over {name}"
             yield Fault("index", text.place_at(stray.start), message, text)

@@ -10,6 +10,7 @@ Kind = Literal["theorem", "definition", "assumption", "proof", "example", "remar
 Relation = Literal[
     "=", "<=", "<", ">=", ">", "!=", ":=", "=:", "iff", "implies", "implied", "subset", "supset", "other"
 ]
+FaultKind = Literal["bracket", "index", "unused", "case", "letter", "limit", "direction", "nonsense", "copy"]
 
 _INLINE = re.compile(r"\\.|\$((?:\\.|[^$\\])*)\$", re.DOTALL)
 
@@ -51,7 +52,7 @@ class Prose:
 class Fault:
     """Broken form, which needs no mathematics to see."""
 
-    kind: Literal["bracket", "index", "unused", "case", "letter", "limit", "direction"]
+    kind: FaultKind
     place: Place
     message: str
     side: Text | None = None

@@ -1,0 +1,135 @@
+"""A formula as a polynomial in its written parts, in which a mean, a sum or a supremum is one more factor.
+
+Moving a factor or a sum through these operators leaves the polynomial as it is, even where a part cannot be read.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import reduce
+from typing import NamedTuple, TypeVar
+
+from symbounds.notation.grammar.symbols import ALL_FUNCTIONS
+from symbounds.notation.grammar.tree import Node
+from symbounds.review.reading.binders import chance_kind, is_binder
+from symbounds.review.reading.names import is_label, is_statement, is_transpose, written
+
+_MOST_TERMS, _HIGHEST_POWER = 64, 8
+_Key = TypeVar("_Key", bound=Hashable)
+
+
+class _Call(NamedTuple):
+    function: Hashable
+    argument: "Polynomial"
+
+
+Monomial = frozenset[tuple[str | _Call, Fraction]]
+Polynomial = frozenset[tuple[Monomial, Fraction]]
+
+
+class Discrepancy(NamedTuple):
+    """Some terms have been multiplied by a `ratio`, or by a `letter` to the power `ratio`; or a term is added."""
+
+    ratio: Fraction | None
+    letter: str = ""
+    is_inner: bool = False
+
+
+def discrepancy(ours: Polynomial, theirs: Polynomial) -> Discrepancy | None:
+    """The one change that leads from a polynomial to the other, if there is one. It may be inside an exponential."""
+    lost, gained = ours - theirs, theirs - ours
+    if len(lost | gained) == 1 and ours & theirs:
+        return Discrepancy(None)
+    for term in gained if len(lost) == len(gained) else ():
+        change = _times(frozenset([term]), _power(frozenset([next(iter(lost))]), Fraction(-1)))
+        if _times(change, lost) != gained:
+            continue
+        ((factors, ratio),) = change
+        match sorted(factors, key=lambda factor: factor[1]):
+            case []:
+                return Discrepancy(ratio)
+            case [(str(letter), power)] if ratio == 1:
+                return Discrepancy(power, letter)
+            case [(_Call("exp", old), -1), (_Call("exp", new), 1)] if ratio == 1:
+                return (inner := discrepancy(old, new)) and inner._replace(is_inner=True)
+    return None
+
+
+def polynomial(node: Node) -> Polynomial:
+    if node.sup and not is_transpose(node.sup) and not is_label(node.sup):
+        base, exponent = polynomial(replace(node, sup=None)), polynomial(node.sup)
+        if node.sup.kind == "number" and node.sup.value.isdigit() and int(node.sup.value) <= _HIGHEST_POWER:
+            return _power(base, Fraction(node.sup.value))
+        return _symbol(_Call("exp" if node.value == "e" else base, exponent))
+    inside = node.parts[0] if node.parts else node
+    match node.kind:
+        case "number" if node.value.replace(".", "", 1).isdecimal():
+            return _collected([(frozenset(), Fraction(node.value))])
+        case "sum" if {*node.signs} <= {"", "+", "-"}:
+            signed = zip(node.signs, map(polynomial, node.parts), strict=True)
+            return _collected((term, -size if sign == "-" else size) for sign, part in signed for term, size in part)
+        case "fraction":
+            return _times(polynomial(inside), _power(polynomial(node.parts[1]), Fraction(-1)))
+        case "product":
+            return reduce(_times, _factors(node), polynomial(Node("number", 0, "1")))
+        case "group" if node.value == "⟨" and len(inside.items) == 2:
+            return _times(*map(polynomial, inside.items))
+        case "group" if node.value in ("(", "[", "{", r"\{") and not node.sub:
+            return polynomial(inside)
+    return _symbol(written(node))
+
+
+def _factors(product: Node) -> Iterator[Polynomial]:
+    factors = list(zip(product.signs, product.parts, strict=True))
+    while factors:
+        sign, factor = factors.pop(0)
+        following = factors[0][1] if factors else None
+        kind = chance_kind(factor, following)
+        if is_binder(factor) or kind == "E":
+            if following and following.kind == "group" and _is_given_variables(following.parts[0]):
+                factors[0] = "", replace(following, parts=following.parts[0].parts[:1])
+            yield _symbol(_Call(kind or written(factor), frozenset()))
+            continue
+        is_call = following and following.value == "(" and factor.kind == "name" and not _is_factor(following)
+        if following and (kind or is_call or (factor.kind == "name" and factor.value in ALL_FUNCTIONS)):
+            value = _symbol(_Call(written(factor), polynomial(factors.pop(0)[1])))
+        else:
+            value = polynomial(factor)
+        yield _power(value, Fraction(-1)) if sign == "/" else value
+
+
+def _is_given_variables(inside: Node) -> bool:
+    """Unlike an event, which scales a mean by its probability."""
+    return inside.signs == ("|",) and not is_statement(inside.parts[1]) and inside.parts[1].value in ("", *"XYZSF")
+
+
+def _is_factor(bracket: Node) -> bool:
+    """The bracket of c(x + y), and not that of f(−x) or f(1/4)."""
+    inside = bracket.parts[0]
+    return inside.kind == "sum" and len(inside.parts) > 1 and not is_statement(inside)
+
+
+def _symbol(name: str | _Call, power: Fraction = Fraction(1)) -> Polynomial:
+    return frozenset([(frozenset([(name, power)]), Fraction(1))])
+
+
+def _collected(pairs: Iterable[tuple[_Key, Fraction]]) -> frozenset[tuple[_Key, Fraction]]:
+    totals = defaultdict[_Key, Fraction](Fraction)
+    for key, size in pairs:
+        totals[key] += size
+    return frozenset((key, size) for key, size in totals.items() if size)
+
+
+def _times(left: Polynomial, right: Polynomial) -> Polynomial:
+    if len(left) * len(right) > _MOST_TERMS:
+        return _symbol(_Call(left, right))
+    return _collected((_collected([*ours, *theirs]), a * b) for ours, a in left for theirs, b in right)
+
+
+def _power(base: Polynomial, exponent: Fraction) -> Polynomial:
+    if len(base) == 1:
+        ((factors, size),) = base
+        if max(abs(size), 1 / abs(size)) < 2**64:
+            return frozenset([(_collected((name, k * exponent) for name, k in factors), size ** int(exponent))])
+    return _times(base, base) if exponent == 2 else _symbol(_Call("", base), exponent)

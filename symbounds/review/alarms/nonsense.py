@@ -1,0 +1,55 @@
+"""Formulas that mean nothing, or nothing that an author could want, whatever their letters stand for."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from symbounds.notation.grammar.symbols import ALL_FUNCTIONS
+from symbounds.notation.grammar.tree import Node, factors_of
+from symbounds.review.alarms.sides import Side, fault_at, shown, tokens_in
+from symbounds.review.reading.binders import bound_by, chance_kind, is_binder
+from symbounds.review.reading.names import is_letter, name_of, written
+from symbounds.review.source.document import Fault, SourceStep
+
+_NO_EQUALS_SIGN = re.compile(r"[a-z][ -][01]")
+_LONG = 5
+"""Tokens. A shorter entry may be repeated on purpose, as in max{a, a} = a."""
+
+
+def nonsense(step: SourceStep, before: Side, side: Side) -> Iterator[Fault]:
+    for one in (side, before):
+        for node in one.tree.walk():
+            yield from (fault_at(one, node, message, "nonsense") for message in _in_a_part(node, one))
+    if step.relation in ("=", ":="):
+        yield from (fault_at(side, side.tree, message, "nonsense") for message in _optimum_for_point(before, side))
+
+
+def _in_a_part(node: Node, side: Side) -> Iterator[str]:
+    factors, _ = factors_of(node)
+    last = factors[-1]
+    is_operator = last.kind == "name" and not is_letter(last) and (is_binder(last) or last.value in ALL_FUNCTIONS)
+    if is_operator and last.sub and (factors[1:] or node is side.tree):
+        yield f"{written(last)} has nothing after it"
+    if node.value in ("∑", "∏") and node.sup and node.sub and _NO_EQUALS_SIGN.fullmatch(written(node.sub)):
+        yield f"the lower limit of {written(node)} lacks its equals sign"
+    for head, call in pairwise(factors):
+        inside = call.parts[0] if call.kind == "group" else call
+        entries = [tokens_in(entry) for entry in inside.items]
+        if head.value in ("max", "min") and len({*map(written, inside.items)}) < len(entries) and entries[0][_LONG:]:
+            yield f"two entries of this {head.value} are the same"
+        if is_letter(head) and call.value == "(" and call.is_plain and written(inside) == name_of(head) and head.sub:
+            yield f"{shown(name_of(head))} is applied to its own name"
+
+
+def _optimum_for_point(before: Side, side: Side) -> Iterator[str]:
+    """f̂ = min over f names a value after a point; and an argmin of means is a point, and no mean."""
+    factors, _ = factors_of(side.tree)
+    sign, named = factors[0], before.tree
+    names = bound_by(factors, 0) if factors[1:] else set()
+    is_best = is_letter(named) and {"hat", "*"} & {*named.marks} and name_of(named).split("_")[0] in names
+    has_objective = len(factors) > 2 or not is_letter(factors[-1])
+    if is_best and sign.value in ("min", "max") and has_objective:
+        yield f"{shown(name_of(named))} is named as a point, but {sign.value} gives a value: arg{sign.value} is meant"
+    means = [chance_kind(*pair) for run in (factors_of(named)[0], factors[1:]) for pair in pairwise(run[:2])]
+    if sign.value in ("argmin", "argmax") and means == ["E", "E"]:
+        yield f"{sign.value} gives a point, but the other side is a value: {sign.value[3:]} is meant"

@@ -1,0 +1,66 @@
+"""Faults that show in formulas as they are written, and look-alikes that are right."""
+
+import pytest
+
+from symbounds.review.alarms.strays import Strays
+from symbounds.review.source import load
+
+SUP = r"\sup_{\mathrm{rank}(W) \le k}"
+PROOF = r"\begin{theorem} \[ %s \] \end{theorem} \begin{proof} \[ %s \] \end{proof}"
+BOUND = r"We know that $\Pr[u = v] \le (1 + c)/k$. "
+FAULTS = [
+    (rf"\[ \E {SUP} \frac1m \sum_j \langle W, z_j \rangle = \frac3m \E {SUP} \langle W, \sum_j z_j \rangle \]", "of 3"),
+    (r"\[ \frac12 \E[U^2 + V^2] = \frac12 \E[U^2 \mid X] + \E[V^2 \mid X] \]", "a factor of 2"),
+    (r"\[ \lim_k \sum_j e^{-a b_j} = \lim_k \sum_j e^{a b_j} \]", "but for a sign"),
+    (r"\[ \frac1m \sum_{j=1}^m s_j g(z_j) = \sum_{j=1}^m s_j (h(z_j) + c) \]", "lost its factor 1/m"),
+    (r"\[ A + (u_k - v_k) \le B + (u_k + v_k) \le C + (u_k - v_k) \]", "the lines before and after"),
+    (BOUND + r"Hence \[ A = w \Pr[u = v] = w (1 + c)/k \]", "only with ≤"),
+    (r"\[ \Pr[|S| > u] = 2 \exp(-u^2/v) \]", "a Gaussian tail"),
+    (PROOF % (r"r = c \log(1/p)", r"r = a + b = c \log(1/p) + 1"), "but for one term"),
+    (PROOF % (r"R(T) \le 2 \sqrt{T} + d", r"R(T) \le A \le 4 \sqrt{T} + d"), "a factor of 2"),
+    (r"\[ M = \max\{\|A_1 B_1 + C\|, \|A_1 B_1 + C\|\} \]", "two entries"),
+    (r"\[ \hat h = \min_{h \in H} L(h) \]", "argmin is meant"),
+    (r"\[ \E[(Y - m)^2] = \arg\min_a \E[(Y - a)^2] \]", "min is meant"),
+    (r"\[ \phi_Y(\phi) = s^2 \]", "its own name"),
+    (r"\[ S = \sum_{k-1}^m a_k \]", "lacks its equals sign"),
+    (r"\[ S = a \sum_{k \in K} \]", "nothing after it"),
+]  # fmt: skip
+INNOCENT = [
+    r"\[ \E[X^4] = 3 (\E[X^2])^2 \]",
+    r"\[ \E[X] = \frac12 \E[X \mid A] \]",
+    r"\[ \E_P[f(X)] = 2 \E_Q[f(X)] \]",
+    r"\[ \E \sup_f \sum_i s_i f(x_i) = \E \sup_f \sum_i -s_i f(x_i) \]",
+    r"\[ \int_{-1}^1 f(x) dx = 2 \int_0^1 f(x) dx \]",
+    r"\[ \frac1m \sum_{j=1}^m x_j = \sum_{j=1}^m p_j x_j \]",
+    BOUND + r"Equality holds for this family: \[ \Pr[u = v] = (1 + c)/k \]",
+    r"For the Rayleigh law, \[ \Pr[R > u] = \exp(-u^2/2) \]",
+    r"\[ \Pr[Z > u] = c \int_u^\infty e^{-z^2/2} dz \]",
+    PROOF % (r"R(T) \le 4 \sqrt{T} + d", r"R(T) \le A \le 2 \sqrt{T} + d"),
+    r"\[ x^* = \min_{x \in A} x \]",
+    r"\[ \int_u^v f(y) dy = [F(y)]_{y=u}^v \]",
+]
+
+
+def doubts(path):
+    document = load(str(path))
+    strays = Strays(document)
+    return [doubt.fault.message for display in document.displays for doubt in strays.doubts(display)]
+
+
+@pytest.mark.parametrize(("body", "words"), FAULTS)
+def test_a_fault_is_named(paper, body, words):
+    assert words in doubts(paper(body))[0]
+
+
+@pytest.mark.parametrize("body", INNOCENT)
+def test_a_look_alike_is_left_alone(paper, body):
+    assert doubts(paper(body)) == []
+
+
+def test_a_miscopy_is_an_alarm(verdicts):
+    assert verdicts(FAULTS[0][0]) == ["suspect"]
+
+
+def test_a_sum_over_a_primed_letter_must_use_it(steps):
+    (step,) = steps(r"\[ A = \sum_{s'=0}^s q^s \]")
+    assert "never uses its index" in step["reason"]
