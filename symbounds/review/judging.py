@@ -17,6 +17,7 @@ from symbounds.review.context.distributions import may_be_meant
 from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.samples import as_samples
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, restates
+from symbounds.review.defaults import doubted_defaults
 from symbounds.review.evidence.floats import Exhausted, can_afford, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.printing import text
@@ -257,8 +258,9 @@ class _Case:
             return Judgement(
                 "unchecked", f"It holds, but only with more than {MOST_ADDED} added conditions: {'; '.join(extra)}."
             )
-        verdict: Verdict = "conditional" if extra or borrowed else "proved"
-        return Judgement(verdict, reason, conditions=conditions, theorem=proof.theorem, setting=proof.setting)
+        doubted = tuple(doubted_defaults(self.claim, proof.setting, self.gatherer.letters))
+        verdict: Verdict = "conditional" if extra or borrowed or doubted else "proved"
+        return Judgement(verdict, reason, conditions=conditions + doubted, theorem=proof.theorem, setting=proof.setting)
 
     @cached_property
     def _steadiness(self) -> list[Condition]:

@@ -10,20 +10,12 @@ _DESCRIBES = re.compile(
 )
 _NOUN_PHRASE = re.compile(r"(?:the|an?|any|some|its|our|two) |(?:[\w-]+ ){0,2}\w+[^s\W]s\b")
 _HEAD = re.compile(r"(?:(?! (?:of|on|in|for|that|with|at|from|over|between) ).)*")
-_NUMBER = re.compile(
+SCALAR = re.compile(
     r"\b(?:constant|number|integer|real|scalar|variable|parameter|size|bound|rate|probabilit|mean|variance|deviation"
     r"|value|length|dimension|horizon|radi|diameter|index|indices|time|round|level|weight|loss|risk|regret|reward|cost"
-    r"|error|gap|coefficient|factor|threshold|function|densit|distribution|measure|set|event|norm|sum|count|step"
-    r"|confidence|accuracy|tolerance|precision|budget)",
+    r"|error|gap|coefficient|factor|threshold|densit|norm|sum|count|step|confidence|accuracy|tolerance|precision|budget)",
     re.IGNORECASE,
 )
-_BY_DESIGN = re.compile(
-    r"\b(?:size|horizon|dimension|budget|integer|length|index|cardinality|natural number|number of (?:[\w.-]+ ){0,2}"
-    r"(?:sample|example|observation|point|data|round|step|iteration|epoch|episode|arm|action|expert|class|hypothes"
-    r"|state|variable|trial|machine|agent|user|task|feature|element|term|coordinate|player|bin|strat|label|item))"
-)
-_OF_OUTCOMES = re.compile(r"\b(?:random|Poisson|that|which|who\w*|when|first|last|until|so far|\w{3,}ed(?! ?\w+s\b))\b")
-"""As in "the number of samples that fall in A" and "the first round in which"."""
 _OF_A_LAW = re.compile(r"\b(?:mean|expect|variance|deviation|distribution|law|density|support|range|dimension|domain)")
 
 
@@ -42,27 +34,7 @@ def is_noun_phrase(words: str) -> bool:
 
 def is_number(words: str) -> bool:
     head = _HEAD.match(words)
-    return bool(head and _NUMBER.search(head[0]))
-
-
-def is_collection(words: str) -> bool:
-    head = _HEAD.match(words)
-    return bool(head and re.search(r"\b(?:(?:sub)?sets?|class(?:es)?|(?:sub)?spaces?|balls?|body)$", head[0]))
-
-
-def is_count(words: str) -> bool:
-    """Whether it is known to be a whole number that is set beforehand, such as a sample's size."""
-    return bool(_BY_DESIGN.search(words)) and not is_an_outcome(words)
-
-
-def is_a_level(words: str) -> bool:
-    """Whether it is known to lie between 0 and 1, as a δ usually does."""
-    return bool(re.search("confidence|probab|level|privacy", words))
-
-
-def is_an_outcome(words: str) -> bool:
-    """Whether it is picked out by what happens, and so may be random."""
-    return bool(_OF_OUTCOMES.search(words))
+    return bool(head and (SCALAR.search(head[0]) or re.search("function|distribution|measure|set|event", head[0])))
 
 
 def is_of_a_law(words: str) -> bool:

@@ -1,6 +1,5 @@
 """Picking out, of all that is in force at a display, the part that bears on a step."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -23,7 +22,6 @@ from symbounds.review.context.conventions import (
     everywhere,
     index_ranges,
 )
-from symbounds.review.context.descriptions import is_a_level, is_an_outcome, is_count
 from symbounds.review.context.generalities import laws_about
 from symbounds.review.context.knowledge import BACKGROUND, Knowledge, letters_of
 from symbounds.review.context.laws import GeneralFact
@@ -69,9 +67,6 @@ _MOST_FACTS = 24
 _MOST_OFFERED = 16
 _MOST_OTHERS = 3
 _DEEPEST_DEFINITION = 5
-_MAY_BE_NONE = re.compile(r"\\geq? ?0$|\\mathbb ?\{?[NZ]\}?_\{?(?:\\geq? ?)?0|=.*(?:\\sum|\\#|\\\{.*(?::|\\mid))")
-_NO_LEVEL = re.compile(r"1 ?\+ ?\\delta|\\delta ?= ?0$")
-_OWN_MEANINGS = ("described", "object", "random", "special")
 
 
 class Gatherer(Knowledge):
@@ -205,32 +200,8 @@ class Gatherer(Knowledge):
                 and (statement := everywhere(symbol, usual, example)) is not None
                 and (not stated or symbol.sort == INT)
             ):
-                is_own = letter in self.letters_that_are(*_OWN_MEANINGS) or self._is_no_count(letter)
-                is_own = is_own or self._is_defined(symbol) or self._has_wider_range(letter)
-                facts.append(PaperFact(statement, ADDED, False) if is_own else PaperFact(statement, CONVENTION))
+                facts.append(PaperFact(statement, CONVENTION))
         return setting.given(*facts)
-
-    def _is_no_count(self, letter: str) -> bool:
-        """Whether a letter such as N is described, and not as a size that is set beforehand."""
-        return letter in COUNTS and bool(names := self._names(letter)) and not any(map(is_count, names))
-
-    def _has_wider_range(self, letter: str) -> bool:
-        """Whether the paper lets a count be 0, or has a δ that is no level of confidence."""
-        near = [said for said in self.memory.about([letter]) if self.memory.is_near(said) and not said.is_displayed]
-        if letter in COUNTS:
-            return any(_MAY_BE_NONE.search(said.text.tex) for said in near if said.subject == {letter})
-        is_other = bool(names := self._names(letter)) and not any(map(is_a_level, names))
-        return letter == "delta" and (is_other or any(_NO_LEVEL.search(said.text.tex) for said in near))
-
-    def _names(self, letter: str) -> list[str]:
-        return [trait.detail for trait, _ in self.traits.get(letter, ()) if trait.kind == "named"]
-
-    def _is_defined(self, symbol: Term) -> bool:
-        """By a formula that may fall outside the letter's usual range, or as the noise in y = f(x) + ε."""
-        equations = [fact.statement.args for fact in self.firm_facts([symbol]) if fact.statement.op == "eq"]
-        sums = [(name, value) for name, value in equations if value.op in ("add", "neg")]
-        is_noise = "epsilon" in symbol.value and any(value.args[-1] is symbol for _, value in sums)
-        return is_noise or any(name is symbol for name, _ in sums)
 
     def _bounds_of(self, symbol: Term, example: Term) -> Iterator[PaperFact]:
         """0 ≤ ℓ ≤ M, said of a function with no argument, bounds all its values."""
@@ -287,8 +258,7 @@ class Gatherer(Knowledge):
         defining = (said for said in self.in_force([letter]) if said.subject == {letter} and said.role == "defined")
         random = {key.rstrip("_") for key in self.letters.random} - known
         is_open |= any(said.letters & random and not self.statements(said) for said in defining)
-        is_open |= self._is_no_count(letter) or any(map(is_an_outcome, self._names(letter)))
-        return is_open or letter in self.letters_that_are("depends", "object")
+        return is_open or letter in self.letters_that_are("depends")
 
     def _draws(self, symbols: Iterable[Term]) -> Tosses:
         random = [symbol for symbol in symbols if is_random(symbol)]

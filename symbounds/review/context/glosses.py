@@ -61,7 +61,7 @@ _OF_OPERATOR = re.compile(
     rf"\b({'|'.join(_OPERATORS)})s? (?:(?:is|are) (?:\w+ )?(?:{_HOW}|over)|runs?|ranges?|takes?|extends?|starts?)\b"
 )
 _OTHER_BASE = re.compile(
-    r"\b(?:is|are|measured) in bits|\\log ?:?= ?\\log_|\\(?:log|ln)\$[^.$]{0,30}\bbase\W*(?:\d|two)"
+    r"\bin bits|\\log ?:?= ?\\log_|(?:log|\\ln)[^.]{0,30}\bbase\W*(?:\d|two)|\bbase\W*(?:\d+|two)\W*log"
 )
 _BY_ZERO = re.compile(r"\w ?/ ?0|\\[dt]?frac ?\{?\w\}?\{?0\}?")
 _OF_INDEX = re.compile(r"§ (?:starts|begins) (?:at|from)")

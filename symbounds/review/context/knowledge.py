@@ -44,9 +44,7 @@ _FIELDS = {
     "set": "sets",
     "law": "measures",
     "described": "described",
-    "complex": "complex",
     "object": "objects",
-    "collection": "collections",
 }
 
 

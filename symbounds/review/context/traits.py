@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from symbounds.review.context import chance_words
-from symbounds.review.context.descriptions import description, is_collection, is_noun_phrase, is_number, is_of_a_law
+from symbounds.review.context.descriptions import description, is_noun_phrase, is_number, is_of_a_law
 from symbounds.review.context.sentences import FORMULA, Sentence
 from symbounds.review.source.text import Text
 
 Kind = Literal[
     "random", "steady", "integer", "function", "law", "vector", "matrix", "set", "range", "sign", "independent",
-    "identical", "special", "particular", "fixed", "drawn", "signed", "depends", "described", "real", "complex",
-    "selected", "named", "object", "related", "domain", "collection",
+    "identical", "special", "particular", "fixed", "drawn", "signed", "depends", "described", "real",
+    "selected", "named", "object", "related", "domain",
 ]  # fmt: skip
 """A "special" letter has a property that no fact here expresses, such as being convex or optimal.
 A "particular" one is not arbitrary.
@@ -39,7 +39,6 @@ _WORDS: tuple[tuple[str, Kind, str], ...] = (
     (r"data-dependent|sample-dependent|\|.*\b(?:output|estimator|empirical|learned|posterior)\b", "depends", "S"),
     (r"\|.*\b(?:adapt(?:ive|ed)|predictable|noise|drawn|sampled|chosen|sample (?:mean|var|standard))", "depends", ""),
     (r"\breals?\b(?!-)", "real", ""),
-    (r"\bcomplex\b", "complex", ""),
     (r"gaussian|normal\b|rademacher|zero-mean|mean-zero|cent(?:e|r)+d|noise|\breals?\b", "signed", ""),
     (r"\|.*\b(?:mean|temperature|error|bound|ratio|gap|value|margin|loss|risk|policy|prior|event)\b", "described", ""),
     (r"\|.*\b(?:slope|curvature|reward|difference|bias|offset|natural parameter)\b", "described", ""),
@@ -73,18 +72,11 @@ _FROM_DATA = re.compile(
     r"§ (?:(?!not |never )\w+ ){0,3}(?:depends?|depending|based|chosen|computed|estimated|learned) (?:on|from|using) "
     r"the (?:\w+ )?(?:data|sample)"
 )
-_BY_CHANCE = re.compile(
-    r"§(?: (?:is|be|are) §-measurable| (?:\w+ )?at random| (?:may |can )?depends? on (?!§)"
-    r"|(?:(?!\bnot\b)[^§.]){0,40}\b(?:function of|after seeing|adapt\w+ to)"
-    r" the (?:\w+ )?(?:data|sample|observ|history))"
-)
 _NOT_SHANNON = re.compile(
     r"\b(?:min|max|cross|collision|differential|R\S{1,6}nyi|Tsallis|Neumann|Bregman|Hellinger)[- ](?:entrop|diverg)"
 )
 _MAY_BE_NEGATIVE = re.compile(r"\\in ?(?:\\left ?)?(?:[\[(]|\\\{) ?(?:-|\\pm)|\\(?:to|rightarrow) ?(?:\\left)?[(\[] ?-")
 _REAL = re.compile(r"\\in ?\{?\\mathbb ?\{?R\}*(?:\^ ?\{?\w\}?)?\s*$|\\sim ?(?:\\mathcal ?)?\{?N\}? ?(?:\\left)?\(")
-_MATRIX_VALUE = re.compile(r"=.*(?:\^ ?\{?\\top\}? ?(?:$|[]+)]|\\right)|\\nabla ?\^ ?\{?2|\\lambda I\b)")
-_COMPLEX = re.compile(r"\\in ?\{?\\mathbb ?\{?C\b")
 ANY_SAMPLE = r"\mathfrak{s}"
 """The subject of a sentence that speaks of independence, and names no variables."""
 _PATTERNS = [(re.compile(words, re.IGNORECASE), kind, detail) for words, kind, detail in _WORDS]
@@ -214,7 +206,6 @@ def traits(sentence: Sentence) -> Iterator[Trait]:
 def _described(sentence: Sentence, place: int, subject: Text) -> Iterator[Trait]:
     if is_noun_phrase(words := description(sentence, place)):
         yield Trait(subject, "named", words)
-        yield from [Trait(subject, "collection")] if is_collection(words) else []
         yield from [] if is_number(words) else [Trait(subject, "object")]
     if FORMULA in words and not (is_of_a_law(words) or re.search(r"independent|\bnot\b", words)):
         start = sentence.words.index(words.removeprefix("the number of "), place)
@@ -262,9 +253,9 @@ def _dependence(sentence: Sentence) -> Iterator[Trait]:
     for found in _DEPENDS.finditer(sentence.words):
         if (subject := _subject(formulas[found.start()])) and (other := _subject(formulas[found.end() - 1])):
             yield Trait(subject, "depends", other.tex)
-    for found in (*_FROM_DATA.finditer(sentence.words), *_BY_CHANCE.finditer(sentence.words)):
+    for found in _FROM_DATA.finditer(sentence.words):
         if subject := _subject(formulas[found.start()]):
-            yield Trait(subject, "depends", "S" * (found.re is _FROM_DATA))
+            yield Trait(subject, "depends", "S")
     for found in _INDEPENDENT_OF.finditer(sentence.words):
         pair = filter(None, (_subject(formulas[place]) for place in (found.start(), found.end() - 1)))
         yield from (Trait(subject, "independent", f"pair {found.start()}") for subject in pair)
@@ -308,10 +299,6 @@ def traits_of_formula(formula: Text) -> Iterator[Trait]:
         yield Trait(subject, "real")
     elif _MAY_BE_NEGATIVE.search(formula.tex) and (subject := _subject(formula)):
         yield Trait(subject, "signed")
-    if _COMPLEX.search(formula.tex) and (subject := _subject(formula)):
-        yield Trait(subject, "complex")
-    if _MATRIX_VALUE.search(formula.tex) and (subject := _subject(formula)):
-        yield Trait(subject, "object")
     if found := _MAPPING.fullmatch(formula.tex):
         yield Trait(formula.cut(*found.span(1)), "function")
         yield Trait(formula.cut(*found.span(1)), "range", rf"\in {found[3]}")
@@ -320,6 +307,8 @@ def traits_of_formula(formula: Text) -> Iterator[Trait]:
     elif found := _DRAWN.fullmatch(formula.tex):
         subject = formula.cut(*found.span(1))
         yield from (Trait(subject, "random"), Trait(subject, "depends"))
+        if pair := re.fullmatch(rf"\(({_SYMBOL}), ?({_SYMBOL})\)", subject.tex):
+            yield Trait(subject.cut(*pair.span(2)), "related", pair[1])
         if re.search(r"iid|i\.i\.d", formula.tex):
             yield from (Trait(subject, "independent"), Trait(subject, "identical"))
         if re.search(r"\\pm ?1|-1, ?\+?1 ?\\\}", found[2]):

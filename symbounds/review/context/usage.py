@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symbounds.review.context.glosses import glosses_of
+from symbounds.review.context.remarks import doubts_in
 from symbounds.review.reading import Letters, letters_in, survey
 from symbounds.review.source import Display, Prose, Text
 
@@ -50,34 +51,40 @@ def usages(blocks: Sequence[Prose | Display]) -> list[Letters]:
     whole = replace(whole, continuous_variables=bool(_CONTINUOUS.search(prose)))
     whole = replace(whole, continuous_time=bool(_CONTINUOUS_TIME.search(prose)))
     whole = replace(whole, general_norm=whole.general_norm or bool(_OTHER_NORM.search(prose)))
-    passages: dict[object, list[int]] = defaultdict(list)
+    found, passages = [whole] * len(blocks), sorted(_passages(blocks))
+    for (near, own), doubts in zip(passages, doubts_in(blocks, (near for near, _ in passages)), strict=True):
+        local = survey(formula for position in near for formula in _formulas(blocks[position]))
+        words = " ".join(one.text.tex for at in near if isinstance(one := blocks[at], Prose))
+        if _ANY_NORM.search(words) or _OTHER_NORM.search(words):
+            local = replace(local, dual_norm=True)
+        letters = replace(
+            whole,
+            continuous_variables=whole.continuous_variables or bool(_DENSITY.search(words)),
+            heavy_tails=bool(_HEAVY_TAILS.search(words)),
+            doubts=doubts,
+            **{name: getattr(local, name) for name in _LOCAL},
+            handles=local.handles | (whole.handles & whole.laws),
+            samples={z: own for z, own in {**whole.samples, **local.samples}.items() if own[0] in local.drawn},
+            drawn=local.drawn | (whole.drawn - local.random),
+        )
+        for position in own:
+            found[position] = letters
+    return found
+
+
+def _passages(blocks: Sequence[Prose | Display]) -> Iterator[tuple[list[int], list[int]]]:
+    """Those with a display: the positions that are surveyed for each, and its own."""
+    groups: dict[object, list[int]] = defaultdict(list)
     latest = None
     for position, block in enumerate(blocks):
         outermost = block.within[0] if block.within else None
         latest = latest if outermost and outermost.kind == "proof" and latest else outermost
-        passages[block.section, latest].append(position)
-    found = [whole] * len(blocks)
-    for positions in passages.values():
+        groups[block.section, latest].append(position)
+    for positions in groups.values():
         for start in range(0, len(positions), _PASSAGE):
             own = positions[start : start + _PASSAGE]
             if any(isinstance(blocks[position], Display) for position in own):
-                near = positions[max(0, start - _PASSAGE // 4) : start + _PASSAGE]
-                local = survey(formula for position in near for formula in _formulas(blocks[position]))
-                words = " ".join(one.text.tex for at in near if isinstance(one := blocks[at], Prose))
-                if _ANY_NORM.search(words) or _OTHER_NORM.search(words):
-                    local = replace(local, dual_norm=True)
-                letters = replace(
-                    whole,
-                    continuous_variables=whole.continuous_variables or bool(_DENSITY.search(words)),
-                    heavy_tails=bool(_HEAVY_TAILS.search(words)),
-                    **{name: getattr(local, name) for name in _LOCAL},
-                    handles=local.handles | (whole.handles & whole.laws),
-                    samples={z: own for z, own in {**whole.samples, **local.samples}.items() if own[0] in local.drawn},
-                    drawn=local.drawn | (whole.drawn - local.random),
-                )
-                for position in own:
-                    found[position] = letters
-    return found
+                yield positions[max(0, start - _PASSAGE // 4) : start + _PASSAGE], own
 
 
 def _formulas(block: Prose | Display) -> Iterator[Text]:

@@ -94,8 +94,6 @@ def _name(node: Node, scope: Surroundings) -> Term:
     if node.value.lower() in ("const", "constant", "cst"):  # Each is another constant.
         scope.doubt(node)
         return applied(f"⟦{node.value} at {scope.record.origin}+{node.start}⟧", [])
-    if name_of(node) in scope.letters.complex:
-        scope.guess(f"{written(node.bare)} is real")
     is_euler = (
         node.value == "e"
         and not (node.sub or set(node.marks) - {"rm"})

@@ -8,7 +8,7 @@ from symbounds.notation.grammar.tree import Node, factors_of
 from symbounds.notation.printing.names import spell
 from symbounds.review.reading.binders import binding_of, bound_by, chance_kind
 from symbounds.review.reading.letters import Letters
-from symbounds.review.reading.names import is_among, is_capital, is_label, is_letter, name_of, written
+from symbounds.review.reading.names import is_label, is_letter, name_of, written
 
 POWER = "the superscript of {}"
 _BRACKETS = {"[": "[·]", r"\{": "{·}", "|": "|·|", "‖": "‖·‖", "⟨": "⟨·⟩", "floor": "⌊·⌋", "ceil": "⌈·⌉"}
@@ -81,9 +81,6 @@ def glosses_in(formulas: Sequence[Node], tex: str, letters: Letters) -> Iterator
     extremes = (node.sub for node in nodes if node.value in ("sup", "max", "inf", "min") and node.sub)
     if letters.continuous_time and any("t" in binding_of(script).names for script in extremes):
         yield "a supremum over t is over whole numbers, if t is read as one"
-    sums = (node for node in nodes if node.kind == "sum" and node.parts[1:] and set(node.signs) <= {"+", "-"})
-    if any(all(is_letter(part) and name_of(part) in letters.collections for part in one.parts) for one in sums):
-        yield "sets are added as numbers are"
     changed = (one for parts in products for head, one in pairwise(parts) if written(head) == "Delta")
     if any(factors_of(one.inside)[0][0].value in (*"fguvwxyz", "theta") for one in changed):
         yield "Δ is a number, and no difference or operator"
@@ -95,8 +92,6 @@ def glosses_in(formulas: Sequence[Node], tex: str, letters: Letters) -> Iterator
     for own, other in sorted(pair for pair in letters.related if drawn.issuperset(pair)):
         yield f"{spell(own).text} does not depend on the {spell(other).text} that is drawn"
     yield from _exchanged(formulas, letters)
-    factors = ([one for part in parts for one in factors_of(part.inside)[0] if is_letter(one)] for parts in products)
-    yield from _commuting(list(factors), letters)
 
 
 def _exchanged(sides: Sequence[Node], letters: Letters) -> Iterator[str]:
@@ -116,21 +111,3 @@ def _dependent_draws(node: Node, letters: Letters) -> Iterator[str]:
             names = bound_by(node.parts, at) - letters.signs
             yield from (name for name in sorted(names) if not (is_prior or re.match("sigma|(var)?epsilon", name)))
         yield from _dependent_draws(part, letters)
-
-
-def _commuting(products: Sequence[Sequence[Node]], letters: Letters) -> Iterator[str]:
-    """A letter that is described as something else than a number may be a matrix, an operator or a group's element.
-
-    A d may be a differential.
-    """
-    objects = letters.objects - {key.rstrip("_()") for key in letters.matrices | letters.vectors} - {"d"}
-    pairs = [(a, b) for factors in products for a, b in combinations(factors, 2) if name_of(a) != name_of(b)]
-    orders = {(name_of(a), name_of(b)) for a, b in pairs}
-    doubted = set()
-    for a, b in pairs:
-        if name_of(a) in objects and not is_among(b, letters.integers):
-            are_large = is_capital(a) and is_capital(b) and name_of(b) in objects
-            if are_large or (name_of(b), name_of(a)) in orders:
-                doubted.add(spell(name_of(a)).text)
-    if doubted:
-        yield f"{' and '.join(sorted(doubted))} may change places with other factors, as numbers do"

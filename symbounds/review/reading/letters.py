@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields
 
 from symbounds.notation.grammar.tree import Node
 from symbounds.review.reading.names import written
+from symbounds.review.source.text import Place
 from symbounds.terms.caching import cached_property
 
 _WORD = re.compile(r"[^\W\d_]+")
@@ -52,14 +53,12 @@ class Letters:
     """The words give these a meaning of their own: such an e or π is not the constant."""
     objects: frozenset[str] = frozenset()
     """The words describe these, and not as numbers."""
-    collections: frozenset[str] = frozenset()
-    """The words call these sets or classes."""
     related: frozenset[tuple[str, str]] = frozenset()
     """The first letter of each pair is described in terms of the second, and so may depend on it."""
     glosses: Mapping[str, str] = field(default_factory=dict)
     """The signs to which words may have given another meaning, each with the place."""
-    complex: frozenset[str] = frozenset()
-    """These are said to be complex numbers, and are read as real ones."""
+    doubts: Mapping[tuple[str, str], Place] = field(default_factory=dict)
+    """Where the text may overturn a default for a letter. No reading depends on these."""
     scalars: frozenset[str] = frozenset()
     """These are said to be functions or random variables, so their norms are no sums over coordinates."""
     special: frozenset[str] = frozenset()
@@ -116,7 +115,7 @@ class Letters:
         general: list[Hashable] = [bool(self.vectors), bool(self.ranges), frozenset(self.glosses.items())]
         entries: dict[str, set[Hashable]] = defaultdict(set)
         links: dict[str, set[str]] = defaultdict(set, j={"i"})
-        for name in (one.name for one in fields(self) if one.name != "glosses"):
+        for name in (one.name for one in fields(self) if one.name not in ("glosses", "doubts")):
             match getattr(self, name):
                 case frozenset(members):
                     for member in members:

@@ -1,0 +1,232 @@
+"""What the text says of a letter that may overturn a default of the reader's.
+
+Words are not read in full, so the default is distrust: a word that is not known to be harmless raises a doubt.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from symbounds.notation.grammar.refusal import Refusal
+from symbounds.notation.grammar.tree import Node, parse_formula
+from symbounds.review.context.conventions import COUNTS
+from symbounds.review.context.descriptions import SCALAR
+from symbounds.review.context.sentences import FORMULA, Sentence, sentences
+from symbounds.review.reading.names import is_capital, is_dots, is_letter, is_transpose, name_of, written
+from symbounds.review.source.document import Display, Prose
+from symbounds.review.source.text import Place, Text
+
+Default = Literal["number", "single", "fixed", "range"]
+"""That a letter is a real number; has one finite value; is not random and hides no index; has its usual range."""
+Doubts = Mapping[tuple[str, str], Place]
+
+
+class Remark(NamedTuple):
+    """One that `confirms` outweighs one that is `unclear`, but not one that `denies`."""
+
+    letter: str
+    default: Default
+    bearing: Literal["unclear", "confirms", "denies"]
+    place: Place
+
+
+_GRAMMAR = """a an the any all each every some this these those our its their it we us one two both such same other
+    another also only just now first next last again here there above below following is are be been being was has have
+    having can will must does of in on for to by with from at as into than and so then thus hence therefore if when
+    whenever where since because let fix fixed given arbitrary suppose assume consider recall note observe denote
+    define set write take put get give obtain yield imply follow hold satisfy use apply plug substitute solve rearrange
+    divide multiply optimize optimise minimize minimise maximize maximise bound prove show see find conclude desired
+    respect respectively case term side expression definition assumption lemma theorem inequality equation proof claim
+    result exist i e s t w l o g appropriate suitable later determined specified"""
+_PARAMETERS = """constant parameter number real integer natural scalar value positive negative non nonnegative strictly
+    small large enough sufficiently least most absolute universal numerical deterministic finite upper lower size step
+    stepsize learning rate horizon time total dimension confidence level probability accuracy tolerance precision
+    radius diameter lipschitz smooth smoothness regularization discount factor mean variance proxy standard deviation
+    expectation expected true sample example observation point round iteration arm action expert training privacy"""
+_VARIABLES = "random variable independent identically distributed d iid bounded function convex concave valued gaussian"
+_ENDING = re.compile(r"(?:ing|i?e[sd]|s|y|e)$")
+_WORD = re.compile(r"\\[A-Za-z]+(?:\{[^{}]*\})?|([A-Za-z]+)")
+_LIST = re.compile(r"§(?:,? (?:and )?§)*")
+_CLAUSE_BEFORE = re.compile(r".*(?:[,;:]| and | where | then | that )")
+_CLAUSE_AFTER = re.compile(r"(?:[;:]|\b(?:and|where|then|so|we|if|such that|which gives)\b).*")
+_PHRASE_BEFORE = re.compile(
+    r".*\b(?:an?|the|any|all|each|every|some|for|with|and|of|in|by|over|that|if|let|(?:choos|pick|select)\w*)\b", re.I
+)
+_PHRASE_AFTER = re.compile(r",? (?:be|is|are|denotes?)\b|, (?:the|an?)\b")
+_NO_NUMBER = re.compile(
+    r"complex\b|imaginary|infinite|matri|operator|line to line|(?:may|can) (?:change|differ|vary)"
+    r"|heavy|Pareto|Cauchy(?!\W+S)"
+)
+_MAY_VARY = re.compile(r"\bsample (?:mean|var|standard)|\btimes\b| (?:for|is|be|are) $")
+"""Harmless words that together are not, as in "the sample mean" and "write η for ηₜ"."""
+_NUMBER_SET = re.compile(r"[RNQ]_bb|Z_bb(?!_[a-z2-9])|[RN](?:_bold|_rm)?\b|[(\[{]")
+_WIDER_SET = re.compile(r"∞[]}]|^[CTF]_bb")
+_COUNTED = r"(?:sample|example|observation|point|round|step|iteration|episode|arm|action|expert|variable|trial)s"
+_COUNTS = re.compile(rf"(?:^|\b(?:of|on|from|with|[Tt]ake) )§ (?:independent|i\.i\.d|iid|(?:\w+ )?{_COUNTED})")
+"""As in "a mean of n independent draws", where the other words are not about the letter."""
+_USUAL_MEANINGS = {
+    **dict.fromkeys((*COUNTS, "d"), rf"size|horizon|dimension|positive integer|{_COUNTED}"),
+    "delta": "confidence|probab|privacy",
+    "eta": "rate|step",
+    "sigma": "deviation|variance",
+    **dict.fromkeys(("epsilon", "varepsilon"), "accuracy|tolerance|precision|privacy"),
+}
+
+
+def _stems(words: str) -> set[str]:
+    stems = (_ENDING.sub("", word.lower()) or word for word in _WORD.findall(words) if word)
+    return {re.sub(r"(.)\1$", r"\1", stem) for stem in stems}
+
+
+_OF_GRAMMAR = _stems(_GRAMMAR)
+_OF_PARAMETERS = _OF_GRAMMAR | _stems(_PARAMETERS)
+_OF_NUMBERS = _OF_PARAMETERS | _stems(_VARIABLES)
+
+
+def doubts_in(blocks: Sequence[Prose | Display], passages: Iterable[Sequence[int]]) -> Iterator[Doubts]:
+    """For each passage, from the top. What it leaves open is settled by the running text before it."""
+    heard = [list(_remarks_in(block)) for block in blocks]
+    earlier: dict[tuple[str, Default], Remark] = {}
+    start = 0
+    for passage in passages:
+        for position in range(start, start := max(start, passage[0])):
+            if all(one.kind in ("definition", "assumption") for one in blocks[position].within):
+                earlier |= _weightiest(heard[position], earlier)
+        near = _weightiest((remark for position in passage for remark in heard[position]), {})
+        yield {key: remark.place for key, remark in (earlier | near).items() if remark.bearing != "confirms"}
+
+
+def _weightiest(
+    remarks: Iterable[Remark], known: Mapping[tuple[str, Default], Remark]
+) -> dict[tuple[str, Default], Remark]:
+    found: dict[tuple[str, Default], Remark] = {}
+    weight = ("unclear", "confirms", "denies").index
+    for remark in remarks:
+        old = found.get(key := (remark.letter, remark.default)) or known.get(key)
+        if old is None or weight(remark.bearing) > weight(old.bearing):
+            found[key] = remark
+    return found
+
+
+def _remarks_in(block: Prose | Display) -> Iterator[Remark]:
+    if isinstance(block, Prose):
+        for sentence in sentences(block.text):
+            yield from remarks(sentence)
+        return
+    for side in filter(None, (_parsed(text) for step in block.steps for text in (step.left, step.right))):
+        yield from (Remark(letter, "range", "confirms", block.steps[0].place) for letter in _counts(side))
+    naming = (one for one in block.steps if one.relation in ("=", ":=") and re.fullmatch(r"\\?\w+", one.left.tex))
+    equations = (Text.joined(one.left, Text.at("=", one.place), one.right) for one in naming)
+    for formula in (*block.others, *equations, *(one for step in block.steps for one in step.conditions)):
+        if node := _parsed(formula):
+            yield from _by_signs(node, formula.place)
+
+
+def remarks(sentence: Sentence) -> Iterator[Remark]:
+    r"""
+    >>> [one[:3] for one in remarks(sentences(Text(r"Nature flips a coin $c$."))[0])]
+    [('c', 'number', 'unclear'), ('c', 'fixed', 'unclear'), ('c', 'range', 'unclear')]
+    """
+    words = sentence.words
+    for run in _LIST.finditer(words):
+        before = _CLAUSE_BEFORE.sub("", words[: run.start()].rpartition(FORMULA)[2])
+        after = _CLAUSE_AFTER.sub("", words[run.end() :].partition(FORMULA)[0])
+        first = words.count(FORMULA, 0, run.start())
+        for formula in sentence.formulas[first : first + run[0].count(FORMULA)]:
+            if (node := _parsed(formula)) is None:
+                continue
+            yield from _by_signs(node, formula.place)
+            if node.value in COUNTS and _COUNTS.search(f"{before}{FORMULA}{after}"):
+                clause = "size"
+            elif any(part.kind == "relation" for part in node.walk()):
+                # Beyond its noun phrase, the words are about the statement and not the letter.
+                clause = f"{_PHRASE_BEFORE.sub('', before)} {after if _PHRASE_AFTER.match(after) else ''}"
+            else:
+                clause = f"{before} {after}"
+            for letter in _subjects(node):
+                yield from _by_words(letter, clause, formula.place)
+
+
+def _by_words(letter: str, clause: str, place: Place) -> Iterator[Remark]:
+    stems = _stems(clause)
+    if _NO_NUMBER.search(clause):
+        yield Remark(letter, "single", "denies", place)
+    if SCALAR.search(clause):
+        yield Remark(letter, "number", "confirms", place)
+    elif not stems <= _OF_NUMBERS:
+        yield Remark(letter, "number", "unclear", place)
+    if not stems <= _OF_PARAMETERS or _MAY_VARY.search(clause):
+        yield from (Remark(letter, "fixed", "unclear", place), Remark(letter, "range", "unclear", place))
+    elif not stems <= _OF_GRAMMAR:
+        is_usual = letter in _USUAL_MEANINGS and re.search(_USUAL_MEANINGS[letter], clause)
+        yield Remark(letter, "range", "confirms" if is_usual else "unclear", place)
+
+
+def _by_signs(formula: Node, place: Place) -> Iterator[Remark]:
+    """A letter that is compared, listed, added or put between bars may be of any sign or size."""
+    holders = (one for one in formula.walk() if one.kind in ("relation", "list", "sum") or one.value == "|")
+    yield from (
+        Remark(name_of(one), "range", "unclear", place) for own in holders for one in own.parts if is_letter(one)
+    )
+    yield from (Remark(letter, "range", "confirms", place) for letter in _counts(formula))
+    if written(formula) == "1-delta":
+        yield Remark("delta", "range", "confirms", place)
+    *_, last = formula.items
+    relation = last.parts[-1] if last.kind in ("separated", "quantified") else last
+    if relation.kind != "relation":
+        return
+    sign, value = relation.signs[0], relation.parts[-1]
+    for letter in _subjects(formula):
+        if sign == "in" or (sign == "→" and last.kind == "separated"):
+            yield Remark(letter, "number", "confirms" if _NUMBER_SET.match(written(value)) else "unclear", place)
+            yield from [Remark(letter, "single", "denies", place)] * bool(_WIDER_SET.search(written(value)))
+        elif sign in ("<", "<=", ">", ">="):
+            yield Remark(letter, "number", "confirms", place)
+        elif sign not in ("==", "!=", "~", "→", "≈") or (sign == "==" and _may_be_a_matrix(letter, value)):
+            yield Remark(letter, "number", "unclear", place)
+        if (sign == "==" and value.kind != "number") or (sign == ">=" and value.value == "0"):
+            yield Remark(letter, "range", "denies", place)
+
+
+def _counts(formula: Node) -> set[str]:
+    """The letters that it uses as an index, as the limit of a sum, or as the end of 1, …, n."""
+    found: list[Node | None] = []
+    for node in formula.walk():
+        found += [node.sub, node.sup if node.sub and node.value != "int" else None]
+        found += (
+            node.parts[-1:]
+            if any(map(is_dots, node.parts)) or (node.value == "[" and node.inside.kind == "name")
+            else ()
+        )
+    return {name_of(one) for one in found if one and one.kind == "name"} & COUNTS
+
+
+def _may_be_a_matrix(letter: str, value: Node) -> bool:
+    """A capital that is given by other capitals, an outer product or a gradient."""
+    is_made_of_capitals = all(is_capital(one) and not one.sub for one in value.walk() if one.kind == "name")
+    is_outer = any(is_transpose(one) or one.value == "∇" for one in value.walk())
+    return letter[0].isupper() and value.kind != "number" and (is_made_of_capitals or is_outer)
+
+
+def _subjects(node: Node) -> Iterator[str]:
+    """The letters that a formula is about: all of "x, y ∈ A", the f of "f(x)" and the δ of "0 < δ < 1"."""
+    node = node.inside
+    if is_letter(node):
+        yield name_of(node)
+    elif node.kind == "list":
+        yield from (letter for item in node.parts for letter in _subjects(item))
+    elif node.kind == "relation":
+        yield from _subjects(node.parts[node.parts[0].kind == "number"])
+    elif node.kind in ("separated", "quantified") or (node.kind == "product" and _is_applied(node)):
+        yield from _subjects(node.parts[0])
+
+
+def _is_applied(product: Node) -> bool:
+    return len(product.parts) == 2 and product.parts[1].value == "("
+
+
+def _parsed(formula: Text) -> Node | None:
+    with suppress(Refusal, RecursionError):
+        return parse_formula(formula.tex.replace(":=", "="))
+    return None

@@ -1,0 +1,65 @@
+"""A default for a letter is doubted where the text says something of that letter which is not known to be harmless."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("body", "doubt"),
+    [
+        (r"Draw $t$ at random. \[ \E[t X] = t \E[X] \]", "t is not random"),
+        (r"Let $z \in \mathbb{C}$. \[ |z|^2 = z^2 \]", "z has one finite"),
+        (r"Let $\delta = a - b$. \[ \delta^2 \le \delta \]", "δ has its usual range"),
+        (r"Let $P$ and $Q$ be transition kernels. \[ (P + Q)^2 = P^2 + 2PQ + Q^2 \]", "P is a real number"),
+        (r"Let $g, h$ be elements of a group. \[ g h g^{-1} = h \]", "g is a real number"),
+        (r"Let $N$ be the number of heads. \[ \E[N X] = N \E[X] \]", "N is not random"),
+        (r"Let $T$ be the temperature and $K$ the curvature. \[ K^2 \ge K \]", "K has its usual range"),
+        (
+            r"Let $\tau$ be the round in which it stops. \[ \E[\sum_{t=1}^\tau X_t] = \sum_{t=1}^\tau \E[X_t] \]",
+            "τ is not random",
+        ),
+        (r"Let $m$ denote the number of samples that fall in $A$. \[ \E[X / m] = \E[X] / m \]", "m is not random"),
+        (r"Here $T$ depends on the observed rewards. \[ \E[T X] = T \E[X] \]", "T is not random"),
+        (
+            r"We tune $\lambda$, choosing it as a function of the sample. \[ \E[\lambda X] = \lambda \E[X] \]",
+            "λ is not random",
+        ),
+        (r"Let $V = \lambda I + x x^\top$. \[ V^{-1} \Sigma V = \Sigma \]", "V is a real number"),
+        (r"Let $y = f(x) + \varepsilon$. \[ |y - f(x)| \le \varepsilon \]", "ε has its usual range"),
+        (r"Let $N = |\{ i : X_i \in A \}|$. \[ \sqrt{N} \ge 1 \]", "N has its usual range"),
+        (r"Let $n \ge 0$ be an integer. \[ n + 1 \le 2n \]", "n has its usual range"),
+        (r"Let $\delta$ be the radius. \[ \delta^2 \le \delta \]", "δ has its usual range"),
+        (r"Write $a = (1 + \delta) \mu$ for the upper tail. \[ \delta^2 \le \delta \]", "δ has its usual range"),
+        (r"Let $A$ and $B$ be sets of vectors. \[ A + B - B = A \]", "A is a real number"),
+        (r"For two rotations $R$ and $S$, \[ RS - SR = 0 \]", "R is a real number"),
+        (r"Let $g, h \in G$. \[ (gh)^2 = g^2 h^2 \]", "h is a real number"),
+        (r"Let $\sigma$ be a permutation. \[ \sigma(i + j) = \sigma i + \sigma j \]", "σ is a real number"),
+        (r"Let $z$ lie on the circle. \[ z^2 + 1 \ge 1 \]", "z is a real number"),
+        (r"Let $a, b \in [0, \infty]$. \[ a + b - b = a \]", "b has one finite"),
+        (r"The constant $C$ may change from line to line. \[ Ca - Ca = 0 \]", "C has one finite"),
+        (r"Fix a policy $\pi$. \[ \pi \ge 3 \]", "π is a real number"),
+        (r"Assume $|X| \le K$. \[ K \le K^2 \]", "K has its usual range"),
+        (r"The adversary chooses $c$. \[ \E[c X] = c \E[X] \]", "c is not random"),
+        (r"The rate $\eta$ decays. \[ \sum_{t=1}^T \eta g_t = \eta \sum_{t=1}^T g_t \]", "η is not random"),
+        (r"Take a rotation $R$. \section{Later} \[ RS - SR = 0 \]", "R is a real number"),
+    ],
+)
+def test_a_doubted_default_is_shown_with_the_place_of_the_words(steps, body, doubt):
+    (step,) = steps(body)
+    shown = [one["text"] for one in step["conditions"] if one["text"].endswith("whatever paper.tex:4 says of it")]
+    assert step["verdict"] == "conditional" and any(text.startswith(doubt) for text in shown)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"Let $\eta$ be the learning rate. \[ \sum_{t=1}^T \eta g_t = \eta \sum_{t=1}^T g_t \]",
+        r"The rate $\eta$ decays. \[ \sum_{t=1}^T \eta (g_t + g_t) = \sum_{t=1}^T 2 \eta g_t \]",
+        r"Let $w > 0$ be the wobble. \[ wa - aw = 0 \]",
+        r"Take a rotation $R$. \[ f(R) + f(R) = 2 f(R) \]",
+        r"Take a rotation $R$. \section{Later} Let $R > 0$. \[ RS - SR = 0 \]",
+        r"With probability $1 - \delta$, \[ \delta^2 \le \delta \]",
+        r"Take $n$ independent draws. \[ n \le n^2 \]",
+    ],
+)
+def test_a_default_stands_if_the_text_bears_it_out_or_the_step_does_without_it(verdicts, body):
+    assert verdicts(body) == ["proved"]
