@@ -16,6 +16,7 @@ from symbounds.review.context.sentences import Mention, Role, sentences
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.judging import judge
 from symbounds.review.notes import Note
+from symbounds.review.printing import spelt
 from symbounds.review.reading import form_faults, letters_in, read_step
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import Reading, Unread
@@ -201,7 +202,8 @@ def _blame(fault: Fault, display: Display, judgements: list[Judgement]) -> None:
 
     if judgements:
         position = min(range(len(judgements)), key=distance)
-        found, reason = judgements[position], f"Its form is broken at {fault.place}: {fault.message}".rstrip(".") + "."
+        found = judgements[position]
+        reason = f"Its form is broken at {fault.place}: {spelt(fault.message).rstrip('.')}."
         if found.verdict == "suspect":
             judgements[position] = replace(found, reason=f"{reason} {found.reason}", broken=True)
         else:

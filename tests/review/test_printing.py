@@ -53,3 +53,8 @@ def test_the_page_keeps_the_columns_of_a_matrix(tmp_path):
     paper = tmp_path / "paper.tex"
     paper.write_text(r"\begin{align} A &= \begin{pmatrix} a & b \\ c & d \end{pmatrix} \end{align}", encoding="utf-8")
     assert page(review(paper)).count("<mtd") == 4
+
+
+def test_broken_form_is_told_in_the_letters_of_the_paper(steps):
+    (step,) = steps(r"We have \[ R \le \sum_{i=1}^T \|\mathbf{z}_t\|^2. \]")
+    assert step["reason"].endswith("it has 𝐳_t.")

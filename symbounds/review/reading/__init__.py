@@ -16,6 +16,7 @@ from symbounds.errors import InputError, SortError
 from symbounds.notation.grammar.claim_sizes import check_size
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, parse_formula
+from symbounds.review.printing import spelt
 from symbounds.review.reading.big_operators import UNATTAINED, UNSOLVED
 from symbounds.review.reading.binders import bound_names, free_letters
 from symbounds.review.reading.calculus import derivative
@@ -185,15 +186,16 @@ def _reading(
     for name, laws in record.laws.items():
         if len(laws) > 1 and laws & {"", "Pr"}:
             record.opaque[f"the law of {name}"] = None
-    parts = tuple(record.facts), tuple(record.conventions), tuple(record.needs), tuple(record.opaque)
+    conventions = tuple(map(spelt, record.conventions))
+    parts = tuple(record.facts), conventions, tuple(record.needs), tuple(record.opaque)
     provisos = [
         *[f"it is read so that {choice}"] * (choice not in ("", ON_THE_LINE, NOT_HELD)),
         *["each supremum is attained"] * (jumps and not is_strict),
         *["each supremum or infimum is finite and not 0"] * (bool(record.suprema) and _scales_by_a_maximum(term)),
         *["each supremum or infimum is finite"] * (any(record.suprema) and _subtracts_maxima(term)),
-        *record.guesses,
+        *map(spelt, record.guesses),
         # Where the conventions make both sides the same, they are all that the step says.
-        *(record.conventions if term.sort == PROP and term.args[:1] == term.args[1:] else ()),
+        *(conventions if term.sort == PROP and term.args[:1] == term.args[1:] else ()),
     ]
     return Reading(term, choice, *parts, frozenset(record.steady), tuple(provisos)), list(record.choices)
 

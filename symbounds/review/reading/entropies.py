@@ -10,7 +10,6 @@ from itertools import combinations
 from symbounds.notation.grammar.tree import Node, factors_of
 from symbounds.notation.symbolic.divergences import definitions_on
 from symbounds.notation.vocabulary import binary_kl, kl_divergence
-from symbounds.review.printing import spelt
 from symbounds.review.reading.binders import free_letters, is_differential
 from symbounds.review.reading.names import index_of, is_among, is_capital, is_dots, is_letter, name_of, written
 from symbounds.review.reading.surroundings import Record, Surroundings, Value
@@ -91,7 +90,7 @@ def _other_divergence(head: Node, pair: Sequence[Node], signs: Sequence[str], sc
     letters = {letter.value for letter in free_letters(order)} or {written(order)}
     if not letters <= _ORDERS | _RARE_ORDERS or order.kind == "list" or scope.letters.log_base:
         return None
-    (scope.assume if letters <= _ORDERS else scope.guess)(spelt(f"{written(head)}(· ‖ ·) is the Rényi divergence"))
+    (scope.assume if letters <= _ORDERS else scope.guess)(f"{written(head)}(· ‖ ·) is the Rényi divergence")
     return known["Renyi"](law(pair[0], scope), law(pair[1], scope), scope.number(order))
 
 
@@ -241,5 +240,5 @@ def density_ratio(node: Node, call: Node | None, scope: Surroundings) -> Term | 
     above_law, below_law = map(written, laws[::-1] if is_inverse else laws)
     # P(h)/Q(h) has a value at each h that Q draws, though P may have others.
     is_drawn_below = not is_differential(above[0]) and at and below_law in scope.record.laws.get(name_of(at), ())
-    (scope.guess if is_drawn_below and above_law != below_law else scope.assume)(spelt(f"{above_law} ≪ {below_law}"))
+    (scope.guess if is_drawn_below and above_law != below_law else scope.assume)(f"{above_law} ≪ {below_law}")
     return 1 / density(second, first, x) if is_inverse else density(first, second, x)

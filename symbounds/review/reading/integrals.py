@@ -6,7 +6,6 @@ from dataclasses import replace
 from symbounds.notation.grammar.tree import Node, factors_of, product_of
 from symbounds.notation.symbolic.densities import between_ends
 from symbounds.review.placeholders import Encoding
-from symbounds.review.printing import spelt
 from symbounds.review.reading.binders import (
     chance_kind,
     differentials,
@@ -156,7 +155,7 @@ def integral_at(factors: Sequence[Node], signs: Sequence[str], at: int, scope: S
         weight = applied(Encoding.WEIGHT, [*named, x])
         inner.add_facts([weight > 0])
         if measure and (measure.value in tuple("fghuv") or name_of(measure) in scope.letters.described):
-            scope.guess(spelt(f"d{name_of(measure)} is a measure with no negative part"))
+            scope.guess(f"d{name_of(measure)} is a measure with no negative part")
         scope.doubt(*factors[at:end])
         term = term * weight
     parts = [
@@ -269,9 +268,9 @@ def derivative_at(
     if are_measures and not call and scope.binders and scope.binders[-1][0] is scope.outcome:
         scope.doubt(node)
         if not scope.letters.laws >= {*names}:
-            scope.guess(spelt("{} and {} are probability laws".format(*names)))
+            scope.guess("{} and {} are probability laws".format(*names))
         first, second = (law_of_outcomes(part[1], scope) for part in (above, below))
-        scope.assume(spelt("{} ≪ {}".format(*names)))
+        scope.assume("{} ≪ {}".format(*names))
         return density(first, second, scope.outcome), at + 1
     if len(above) > 1 and not is_density:
         # ∂f/∂x(a) is f'(a), and df/dx alone is f'(x) if f is known as a function.
