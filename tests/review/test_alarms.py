@@ -199,7 +199,7 @@ def test_broken_form_is_an_alarm(steps, step):
         (r"Take $x_1, \dots, x_m$ and \[ L = \sum_{i=1}^n f(x_i). \]", "numbered up to m"),
         (r"For $j = 1, \dots, N$, \[ L \ge \frac{1}{N} \sum_{j=1}^n p_j. \]", "divided by N"),
         (r"\[ A \le B + c \ge C + c \le D \]", "the chain bounds nothing"),
-        (r"\[ L = \sum_{s=1}^{t-1} g(s) = \sum_{s=1}^{t-1} \ell_t \]", "it has ell_t"),
+        (r"\[ L = \sum_{s=1}^{t-1} g(s) = \sum_{s=1}^{t-1} \ell_t \]", "it has ℓ_t"),
         (r"\[ a \le \sum_{i=1}^M w_j, \quad b \le \sum_{i=1}^M v_j \]", "it has w_j"),
         (r"\[ z \le \sum_{k=N}^N a_k \]", "N at both ends"),
         (r"\[ R(T) = \sum_{a=1}^K g_a \E[n_t(a)] \]", "the index t is on one side only"),
