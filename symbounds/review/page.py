@@ -15,7 +15,11 @@ from symbounds.review.terminal import counterexample
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _LONGEST_FORMULA = 6000
-_LAYOUT = re.compile(r"\\(?:displaystyle|textstyle|limits|nolimits|nonumber|notag|qedhere)(?![A-Za-z])")
+_LAYOUT = re.compile(
+    r"\\(?:displaystyle|textstyle|limits|nolimits|nonumber|notag|qedhere)(?![A-Za-z])|\\label\{[^{}]*\}"
+)
+_REFERENCE = re.compile(r"\\(?:\w*ref|roman|alph)\{[^{}]*\}")
+"""Only TeX knows its number."""
 _TABLE_OR_TAB = re.compile(r"(\\begin\{(\w+\*?)\}.*?\\end\{\2\})|(?<!\\)&", re.DOTALL)
 """An & parts the columns of a matrix or of cases. Anywhere else it only aligns the display."""
 
@@ -77,6 +81,7 @@ def _step(step: ReviewedStep, place: str, attributes: str, shows_left: bool) -> 
 def _typeset(formula: Text) -> str:
     """The author's own formula, or its source as text if it cannot be typeset."""
     source = _TABLE_OR_TAB.sub(lambda found: found[1] or " ", _LAYOUT.sub(" ", formula.tex))
+    source = re.sub(r"\\arg(?![A-Za-z])", r"\\operatorname{arg}", _REFERENCE.sub(r"{\\ast}", source))
     source = source.replace(r"\lbrace", r"\{").replace(r"\rbrace", r"\}").strip()
     typeset = mathml(source, display=True) if 0 < len(source) <= _LONGEST_FORMULA else None
     return typeset or f"<code>{_escaped(source)}</code>"

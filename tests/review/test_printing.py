@@ -58,3 +58,8 @@ def test_the_page_keeps_the_columns_of_a_matrix(tmp_path):
 def test_broken_form_is_told_in_the_letters_of_the_paper(steps):
     (step,) = steps(r"We have \[ R \le \sum_{i=1}^T \|\mathbf{z}_t\|^2. \]")
     assert step["reason"].endswith("it has 𝐳_t.")
+
+
+def test_the_page_typesets_a_step_with_a_reference_over_its_sign(paper):
+    found = review(paper(r"We have \[ a \overset{\eqref{eq:a}}{=} \arg\min_x f(x). \]"))
+    assert "<code>" not in page(found)
