@@ -12,6 +12,7 @@ TOPICS = (
     "moments",
     "independence",
     "subgaussian",
+    "sample_tails",
     "subgamma",
     "maxima",
     "unions",

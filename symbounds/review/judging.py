@@ -11,17 +11,16 @@ from symbounds.notation.printing import spell
 from symbounds.review.accusing import accused
 from symbounds.review.alarms.inquiry import Inquiry, Situation
 from symbounds.review.alarms.residues import crux
-from symbounds.review.bridging import Bridge, bridges, laws_for, rewritten, single_facts
+from symbounds.review.bridging import Bridge, bridges, laws_for, single_facts
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.distributions import may_be_meant
 from symbounds.review.context.laws import GeneralFact
-from symbounds.review.context.samples import as_samples
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, restates
 from symbounds.review.defaults import doubted_defaults
 from symbounds.review.evidence.floats import Exhausted, can_afford, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.printing import text
-from symbounds.review.proving import BRIEF, GLANCE, THOROUGH, TOUCH, Verified
+from symbounds.review.proving import BRIEF, GLANCE, THOROUGH, TOUCH
 from symbounds.review.reading import CHANCE, Reading, Unread, letter_of, letters_in, read_step
 from symbounds.review.replacing import put_back
 from symbounds.review.restating import restatements
@@ -84,7 +83,7 @@ def _with_attempts(found: Judgement, cases: Sequence["_Case"]) -> Judgement:
         return found
     lacking = (one.restatement.lacks for one in cases[0].restated if one.restatement and found.verdict == "unchecked")
     found = replace(found, reason=next(filter(None, lacking), found.reason))
-    last_resorts = [*cases[0].as_a_sample(), *(attempt for case in cases for attempt in case.last_resorts)]
+    last_resorts = [attempt for case in cases for attempt in case.last_resorts]
     attempts = (attempt for case in cases for attempt in case.attempts)
     by_the_library = (attempt for case in cases for attempt in case.by_the_library())
     return replace(found, attempts=(*attempts, *by_the_library, *cases[0].by_single_facts(), *last_resorts[:1]))
@@ -205,13 +204,6 @@ class _Case:
             for bridge in (one for one in guesses if (one.claim, frozenset(one.setting.stated)) not in self._planned):
                 yield partial(self._attempt, bridge, Trial(), self._steadiness)
 
-    def as_a_sample(self) -> Iterator[Attempt]:
-        """A tail bound for a sum of independent terms has a long proof."""
-        with suppress(Exhausted), trial_budget(_BUDGETS[0] // 2):
-            if self.step.claimed and (equations := tuple(as_samples(self.claim, self.setting, self.gatherer))):
-                bridge = rewritten(self.reading, self.own, equations, self.gatherer)
-                yield partial(self._attempt, bridge, Trial(), self._steadiness, THOROUGH)
-
     def _is_earlier(self, fact: PaperFact) -> bool:
         """Unlike a reason after the display, which only says the step again."""
         ahead = (said.place for said in self.gatherer.memory.attached if said.place.line >= self.step.place.line)
@@ -232,13 +224,12 @@ class _Case:
         proof = verified(bridge.claim, bridge.setting, trial, conj(*self.reading.needs), work)
         if proof is None or bridge._replace(setting=proof.setting).is_squeezed(self.setting):
             return None
-        theorem = put_back(proof, self.claim, bridge.equations)
+        if (proof := put_back(proof, self.claim, bridge.equations)) is None:
+            return None
         provisos = [
             *self.reading.provisos,
-            *provisos_of(proof.setting.given(*bridge.equations), self.claim, self.setting),
-            *["the equations are put in rightly, which the kernel has not checked"] * (not theorem),
+            *provisos_of(proof.setting, self.claim, self.setting),
         ]
-        proof = Verified(theorem or proof.theorem, proof.setting.given(*bridge.equations))
         stated = (
             fact
             for fact in proof.setting.facts

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import symbounds.library  # noqa: F401  The prover finds its theorems by their tags.
@@ -72,6 +73,8 @@ class Verified(NamedTuple):
 
     theorem: Theorem
     setting: StepContext
+    typed: Theorem | None = None
+    """Of the claim as it is typed. The `theorem` is of its `meaning`."""
 
     @property
     def conditions(self) -> tuple[Condition, ...]:
@@ -117,15 +120,17 @@ def prove(
             as_given = (
                 {part: own for own in offered for part in conjuncts(restated.translated(own))} if restated else {}
             )
-            theorem = (
-                _by_theorems(one, list(as_given), restated) if restated else _meant(one, list(offered), worlds, work)
+            typed, theorem = (
+                (None, _by_theorems(one, list(as_given), restated))
+                if restated
+                else _meant(one, list(offered), worlds, work)
             )
             rests_on = {as_given.get(part, part) for part in theorem.hypotheses} if theorem else set()
             rests_on |= restated.assumed if restated else set()
             if theorem is None or theorem.citations or not rests_on <= offered.keys():
                 return None
             needed |= {statement: fact for statement, fact in offered.items() if statement in rests_on}
-            theorems.append(theorem)
+            theorems.append((theorem, typed))
         used = goal.free.union(*(statement.free for statement in needed))
         ranges = {one: fact for one, fact in stated.items() if fact.firm and is_range(one) and one.free <= used}
         if _is_vacuous(goal, needed | ranges):
@@ -139,7 +144,8 @@ def prove(
         facts = list(dict.fromkeys(needed.values()))
         symbols = setting.reach(claim.free.union(*(fact.statement.free for fact in facts)))
         meanings = {symbol: one for symbol, one in setting.meanings.items() if symbol in symbols}
-        return Verified(theorems[0], StepContext(tuple(facts), meanings))
+        theorem, typed = theorems[0]
+        return Verified(theorem, StepContext(tuple(facts), meanings), typed)
     return None
 
 
@@ -217,18 +223,20 @@ def _where_defined(statement: Term, bound: frozenset[Term] = frozenset()) -> Ter
     return conj(*guards) >> statement if guards else statement
 
 
-def _meant(goal: Term, hypotheses: list[Term], worlds: Sequence[World], work: int) -> Theorem | None:
+def _meant(
+    goal: Term, hypotheses: list[Term], worlds: Sequence[World], work: int
+) -> tuple[Theorem | None, Theorem | None]:
     """The goal as typed, and from that its `meaning`, which is the same unless something in it may be undefined."""
     descent = Descent(_context(_MOST_SEARCHES * work, *hypotheses), worlds[:_GUIDES], work)
     typed, meant = descent.prove(goal, is_whole=True), meaning(goal)
     if typed is None or typed.conclusion != goal or meant == goal:
-        return typed if typed and typed.conclusion == goal else None
+        return typed, typed if typed and typed.conclusion == goal else None
     descent = replace(descent, ctx=_context(_MOST_SEARCHES * BRIEF, goal, *hypotheses))
     sides = (eq(own, read) for own, read in _counterparts(goal, meant) if own != read)
     theorem = descent.given(*filter(None, map(descent.prove, sides))).prove(meant, is_whole=True)
     if theorem is None or theorem.conclusion != meant:
-        return None
-    return cut(theorem, typed) if goal in theorem.hypotheses else theorem
+        return None, None
+    return typed, cut(theorem, typed) if goal in theorem.hypotheses else theorem
 
 
 def _by_theorems(goal: Term, hypotheses: list[Term], restated: Restatement) -> Theorem | None:
@@ -237,8 +245,18 @@ def _by_theorems(goal: Term, hypotheses: list[Term], restated: Restatement) -> T
     facts = restated.theorems(ctx, goal, BRIEF)
     if restated.needs_a_theorem and not facts:
         return None
-    typed = ctx.given(*facts).attempt(goal, Reach.FULL)
+    # The prover works out the sums in a goal, and not those in a fact.
+    rests = filter(None, (ctx.attempt(rest, Reach.FULL) for rest in _with_bounds_put_in(goal, facts)))
+    typed = ctx.given(*facts, *islice(rests, 1)).attempt(goal, Reach.FULL)
     return typed and ctx.given(*facts, typed).attempt(meaning(goal), Reach.FULL)
+
+
+def _with_bounds_put_in(goal: Term, facts: Sequence[Theorem]) -> Iterator[Term]:
+    """What is left of the goal once a side that the last fact bounds by sums gives way to that bound."""
+    for bound in conjuncts(facts[-1].conclusion) if facts and goal.op in ("le", "eq") else ():
+        for side in (0, 1) if bound.op in (goal.op, "eq") else ():
+            if bound.args[side] == goal.args[side] and has_aggregate(value := bound.args[1 - side]):
+                yield Term(goal.op, (value, goal.args[1]) if side == 0 else (goal.args[0], value))
 
 
 def _counterparts(goal: Term, meant: Term) -> Iterator[tuple[Term, Term]]:
@@ -270,7 +288,8 @@ def _is_vacuous(goal: Term, needed: Mapping[Term, PaperFact]) -> bool:
             break
     else:
         return True
-    if is_borrowing and claim is goal and _is_pinned(goal, stated, trial):
+    assumed = tuple(one for one in stated if one in needed and (needed[one].firm or needed[one].provisos))
+    if is_borrowing and claim is goal and _is_pinned(goal, stated, assumed, trial):
         return True
     if trial.passed and all(trial.worlds[0].holds(one) for one in needed):
         return False
@@ -291,7 +310,7 @@ def _is_tacit(statement: Term, fact: PaperFact) -> bool:
     return statement.op == "defined" or (fact.source == CONVENTION and is_out_of_reach)
 
 
-def _is_pinned(goal: Term, stated: tuple[Term, ...], trial: Trial) -> bool:
+def _is_pinned(goal: Term, stated: tuple[Term, ...], assumed: tuple[Term, ...], trial: Trial) -> bool:
     """Whether earlier claims have forced a letter or a probability to one value, as a wrong one may."""
     cores = (one.args[1] if one.op == "implies" else one for one in stated)
     fixed = {side for one in cores for side in one.args if one.op == "eq" or side.op == "integral"}
@@ -301,7 +320,7 @@ def _is_pinned(goal: Term, stated: tuple[Term, ...], trial: Trial) -> bool:
     ranges = Setup(stated).ranges
     pinned = [one for one in (*letters, *chances) if one not in fixed and one not in ranges and is_constant(one, trial)]
     # Drawn values seldom meet an event such as X = 0, whatever is claimed.
-    unbound = unless_stuck(goal, Setup(), count=12) if pinned else trial
+    unbound = unless_stuck(goal, Setup(assumed), count=12) if pinned else trial
     return len(trial.worlds) < 4 or any(not is_constant(one, unbound) for one in pinned)
 
 

@@ -2,29 +2,39 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 
 from symbounds import kernel, matching
 from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
-from symbounds.prover.context import follows
-from symbounds.review.context.setting import PaperFact, unquantified
-from symbounds.review.proving import Verified
+from symbounds.prover.context import cut, follows
+from symbounds.review.context.setting import NOTATION, PaperFact, unquantified
+from symbounds.review.proving import GLANCE, Verified, prove
 from symbounds.terms import Term, body_at, conjuncts, fresh, iff, meaning, opened
 
 
-def put_back(proof: Verified, claim: Term, equations: Sequence[PaperFact]) -> Theorem | None:
+def put_back(proof: Verified, claim: Term, equations: Sequence[PaperFact]) -> Verified | None:
     """The `equations` were put into the claim one after another, and `proof` is of the result."""
-    forms = [claim]
+    if not equations:
+        return proof
+    if not (proof.typed and proof.typed.hypotheses <= proof.theorem.hypotheses):
+        return None
+    forms, setting = [claim], proof.setting.given(*equations)
     for fact in equations:
         forms.append(matching.replace(forms[-1], *unquantified(fact.statement).args, under_binders=True))
-    if not equations:
-        return proof.theorem
     with suppress(RuleError, SortError):
-        unfolded = [proof.setting.unfolded(form) for form in forms]
-        used = [kernel.assume(proof.setting.unfolded(fact.statement)) for fact in equations]
+        unfolded = [setting.unfolded(form) for form in forms]
+        used = [kernel.assume(setting.unfolded(fact.statement)) for fact in equations]
         links = [_agreement(iff(*pair), one, {}) for pair, one in zip(pairwise(unfolded), used, strict=True)]
-        return follows(meaning(unfolded[0]), proof.theorem, *links)
+        typed = follows(unfolded[0], proof.typed, *links)
+        with suppress(RuleError):
+            return Verified(follows(meaning(unfolded[0]), typed), setting)
+        # An event whose terms may be undefined means something else, and the prover shows that they are defined.
+        as_typed = PaperFact(claim, NOTATION)
+        if meant := prove(claim, replace(setting, facts=(as_typed, *proof.setting.facts)), work=GLANCE):
+            more = (fact for fact in meant.setting.facts if fact != as_typed)
+            return Verified(cut(meant.theorem, typed), setting.given(*more))
     return None
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
+from symbounds.kernel import Theorem
 from symbounds.matching import normal
 from symbounds.prover.context import cut
 from symbounds.review.context.assertions import is_range
@@ -84,9 +85,13 @@ def _without_implied(proof: Verified) -> Verified:
         if fact.source == ADDED and any(fact.statement.free <= one.statement.free for one in rest.facts):
             found = prove(fact.statement, rest, (), TOUCH)
             if found and found.theorem.conclusion == fact.statement and {*found.setting.facts} <= {*rest.facts}:
-                is_used = fact.statement in proof.theorem.hypotheses
-                proof = Verified(cut(proof.theorem, found.theorem) if is_used else proof.theorem, rest)
+                typed = proof.typed and _relieved(proof.typed, found.theorem)
+                proof = Verified(_relieved(proof.theorem, found.theorem), rest, typed)
     return proof
+
+
+def _relieved(theorem: Theorem, lemma: Theorem) -> Theorem:
+    return cut(theorem, lemma) if lemma.conclusion in theorem.hypotheses else theorem
 
 
 def _costly(proof: Verified) -> list[PaperFact]:

@@ -4,14 +4,21 @@ import pytest
 
 from symbounds.review import review
 from symbounds.review.proof_files import proof_file
+from symbounds.terms import meaning
 
 SUPER = r"Let $(M_t)$ be a non-negative supermartingale with $M_0 = 1$. "
 FAIR = r"Let $(M_t)$ be a martingale"
 STEPS = FAIR + r" with $|M_t - M_{t-1}| \le c$ for all $t$, and let $x > 0$. "
 KEPT = r" Then \[ \E[M_\tau] = \E[M_0]. \]"
 GAUSSIAN = r"Let $g_t \sim N(0, \sigma^2 I_d)$. "
+SAMPLE = r"Let $X_1, \dots, X_n$ be independent with $0 \le X_i \le 1$ and $\E X_i = \mu$. "
+DEVIATION = r"\[ \Pr(|\frac1n \sum_{i=1}^n X_i - \mu| > \epsilon) \le "
 
 TRUE = {
+    "Hoeffding": SAMPLE + DEVIATION + r"2 e^{-2 n \epsilon^2}. \]",
+    "Chebyshev": r"Let $X_1, \dots, X_n$ be i.i.d. with mean $\mu$ and variance $v$. "
+    + DEVIATION
+    + r"v/(n \epsilon^2). \]",
     "Ville": SUPER + r"Then \[ \Pr(\sup_{t \ge 0} M_t > 1/\delta) \le \delta. \]",
     "Doob": r"Let $(Y_t)$ be a non-negative submartingale. \[ \Pr(\max_{t \le n} Y_t \ge a) \le \E[Y_n]/a. \]",
     "Azuma": STEPS + r"Then \[ \Pr(M_n - M_0 \le -x) \le e^{-x^2/(2 n c^2)}. \]",
@@ -33,6 +40,8 @@ TRUE = {
     "a Gaussian vector": GAUSSIAN + r"Then \[ \E \|g_t\|^2 = d \sigma^2. \]",
 }
 OPEN = {
+    "terms that may depend on each other": r"Let $X_i$ have mean zero and variance $v$. "
+    r"\[ \E[(\sum_{i=1}^n X_i)^2] = n v. \]",
     "what is to be shown": r"We show that $M_t$ is a supermartingale. Indeed, \[ \E[M_n] \le \E[M_0]. \]",
     "a power": r"Suppose that $M_t^\lambda$ is a submartingale. Then \[ \E[M_n] \ge \E[M_0]. \]",
     "a time that may never come": r"Let $\tau$ be a stopping time. Then \[ \Pr(\tau < \infty) = 1. \]",
@@ -86,3 +95,9 @@ def test_what_optional_stopping_lacks_is_named(steps, case, need):
 
 def test_a_proof_file_names_the_words_that_it_cannot_state(paper):
     assert "# The review also used: M is a supermartingale" in proof_file(review(paper(TRUE["any time"])), "4")
+
+
+def test_the_theorem_is_of_the_step_itself_where_an_equation_was_put_into_a_mean_that_may_be_infinite(paper):
+    body = r"Let $X_1, \dots, X_n$ be independent. \[ \E e^{\sum_{i=1}^n t X_i} = \prod_{i=1}^n \E e^{t X_i} \]"
+    found = review(paper(body)).steps[-1].judgement
+    assert found.theorem.conclusion == meaning(found.claim)

@@ -260,6 +260,11 @@ def _assigned(world: World, broken: _Broken) -> bool:
     return False
 
 
+def _is_common_moment(mean: Term, value: Term) -> bool:
+    is_mean = mean.op == "integral" and mean.args[1].sort.kind == "distribution"
+    return is_mean and bool(value.free) and value.free.isdisjoint(mean.free)
+
+
 def _solved(world: World, broken: _Broken, cells: list[Cell]) -> bool:
     """Meet an equation by the secant method: by scaling one symbol's values, as for Σ p = 1, or else one value.
 
@@ -272,13 +277,17 @@ def _solved(world: World, broken: _Broken, cells: list[Cell]) -> bool:
     is_name = [side.op in ("var", "app") for side in broken.part.args]
     chosen = real[-1] if is_name[1] else real[0] if is_name[0] else world.random.choice(real)
     chosen = chosen if world.random.random() < (0.95 if broken.scope else 0.7) else world.random.choice(real)
+    # Where each Xᵢ has mean μ and variance σ², it is Xᵢ that is moved. A shift keeps its variance.
+    is_moment = bool(broken.scope) and _is_common_moment(*broken.part.args)
+    chosen = real[0] if is_moment else chosen
     before = {cell: cell.value for cell in real if cell.symbol is chosen.symbol}
-    for group in [[chosen]] if any(is_name) or len(before) == 1 else [list(before), [chosen]]:
+    groups = [[chosen]] if (any(is_name) and not is_moment) or len(before) == 1 else [list(before), [chosen]]
+    for group, is_shift in [(groups[0], True)] * is_moment + [(group, False) for group in groups]:
         with suppress(NoValue, ZeroDivisionError):
             scale, last, last_gap = 1.0, 0.5, None
             for turn in range(14):
                 for cell in group:
-                    cell.value = (before[cell] or 1.0) * scale
+                    cell.value = before[cell] + scale - 1 if is_shift else (before[cell] or 1.0) * scale
                 if (gap := _gap(world, broken)) == 0:
                     if 1e-6 < abs(scale) < 1e5 or len(real) == 1:
                         return True

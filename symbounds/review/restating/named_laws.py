@@ -1,11 +1,12 @@
 """The terms of a sum, a maximum or a union under a mean, each of which is a function of one Yᵢ whose law is named."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.setting import StepContext
+from symbounds.review.context.laws import GeneralFact
+from symbounds.review.context.setting import PaperFact, StepContext
 from symbounds.review.reading import CHANCE, Reading
 from symbounds.review.restatement import Restatement
 from symbounds.review.restating.words import in_words
@@ -14,18 +15,23 @@ from symbounds.terms import GAUSSIAN, INT, RANGE, Term, conj, forall, indicator,
 
 def restated(claim: Term, setting: StepContext, known: Gatherer) -> StepContext | None:
     """The law gives the mean of each term. The prover takes the sum out, or uses the union bound."""
-    terms = [(index, mean) for node in claim.walk() if _is_mean(node) for index, mean in _terms(node)]
-    if not terms or not known.letters_that_are("drawn"):
+    means = [node for node in claim.walk() if _is_mean(node) and any(_terms(node))]
+    if not means or not known.letters_that_are("drawn"):
         return None
     laws = [law for law in known.laws(Reading(claim)) if has_named_law(law.fact.statement)]
-    means: dict[str, list[Term]] = {}
-    for (index, mean), law in product(terms, laws):
-        for rewritten in law.rewritings(mean):
-            means.setdefault(law.fact.source, []).extend(forall(index, fact.statement) for fact in rewritten.facts)
-    facts = {in_words(f"each term has the law at {source}", source): conj(*own) for source, own in means.items()}
+    facts = means_of_terms(means, laws, "each term has the law at")
     meant = {fact.statement: meaning for fact, meaning in facts.items()}
     restatement = Restatement(lambda statement: meant.get(statement, statement), needs_a_theorem=False)
     return replace(setting.given(*facts), restatement=restatement) if facts else None
+
+
+def means_of_terms(means: Sequence[Term], laws: Sequence[GeneralFact], words: str) -> dict[PaperFact, Term]:
+    """What the laws make of the mean of each term inside these means: a fact in words for each place, and its term."""
+    found: dict[str, list[Term]] = {}
+    for (index, mean), law in product((term for whole in means for term in _terms(whole)), laws):
+        for rewritten in law.rewritings(mean):
+            found.setdefault(law.fact.source, []).extend(forall(index, fact.statement) for fact in rewritten.facts)
+    return {in_words(f"{words} {source}", source): conj(*own) for source, own in found.items()}
 
 
 def has_named_law(term: Term) -> bool:
