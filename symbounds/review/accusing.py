@@ -1,7 +1,7 @@
 """The kinds of alarm, and the order in which they are looked for."""
 
 import re
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -59,19 +59,29 @@ class _Kind(NamedTuple):
 
 
 def accused(inquiry: Inquiry, rivals: Sequence[Inquiry]) -> Judgement:
-    """The first alarm that is not withdrawn, or else the verdict so far. `rivals` are into the other readings."""
-    found, failure = inquiry.found, _KINDS[0]
-    searches = [*((failure, one) for one in (inquiry, *rivals)), *((kind, inquiry) for kind in _KINDS[1:])]
-    for kind, one in searches:
-        if not kind.applies(one) or not (raised := _first(kind.alarms(one))):
+    """The first alarm that is not withdrawn, or else the verdict so far. `rivals` are into the less likely readings."""
+    found = inquiry.found
+    for kind, one in _searches(inquiry, rivals):
+        raised = _first(kind.alarms(one)) if kind.applies(one) else None
+        if not raised or (one is not inquiry and not raised.proof):
             continue
         if not (reason := why_withdrawn(one, raised, kind.is_from_trials)):
-            is_final = kind.outlasts_proof or not (kind.is_from_trials or raised.witness)  # It is true, but idle.
-            attempts = () if is_final else found.attempts
+            is_idle = not (kind.is_from_trials or raised.witness)  # It is true, and says nothing.
+            attempts = () if kind.outlasts_proof or is_idle else found.attempts
             return replace(accusation(raised), claim=one.claim, setting=one.setting, attempts=attempts)
         if one is inquiry and _has_not_held(one):
             found = replace(found, reason=reason)
     return found
+
+
+def _searches(inquiry: Inquiry, rivals: Sequence[Inquiry]) -> Iterator[tuple[_Kind, Inquiry]]:
+    """A less likely reading is tried only if it regroups the symbols of a likelier one that has failed.
+
+    If it has others, as when H[X − Y] is taken for a product, the likelier one may just lack a fact about H.
+    """
+    yield from ((kind, inquiry) for kind in _KINDS)
+    if inquiry.has_failed:
+        yield from ((_KINDS[0], one) for one in rivals if one.claim.free <= inquiry.claim.free)
 
 
 def _first(alarms: Alarms) -> Alarm | None:

@@ -31,7 +31,9 @@ def against_its_law(claim: Term, setting: StepContext, laws: Sequence[GeneralFac
     if not (named or has_named_law(claim)):
         return None
     form = next((form for form in forms(claim, named) if CHANCE not in form.claim.free), None)
-    if form is None or not all(is_numeric(letter.sort) for letter in setting.reach(form.claim.free)):
+    if form is None or not has_named_law(form.claim):
+        return None
+    if not all(is_numeric(letter.sort) for letter in setting.reach(form.claim.free)):
         return None
     setting = _of_numbers(setting, form.claim)
     if (worked_out := _worked_out(form.claim, setting)) is None:

@@ -46,6 +46,7 @@ class Inquiry:
         needs = [need for need in reading.needs if is_comparison(need) and need.free and need not in stated]
         self.setting = setting.given(*(PaperFact(need, ADDED, False) for need in needs)) if needs else setting
         self.trial = Trial() if trial is None or needs else trial
+        self.has_failed = trial is not None and bool(trial.failed)
         self.may_fail = trial is not None and not trial.passed
 
     def setting_of(self, claim: Term, equations: Sequence[PaperFact] = ()) -> StepContext:

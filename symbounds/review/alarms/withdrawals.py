@@ -5,25 +5,22 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
+from symbounds.review.alarms import hedges
 from symbounds.review.alarms.failed_steps import BUDGET, Alarm
 from symbounds.review.alarms.inquiry import Inquiry
-from symbounds.review.alarms.neighbours import NEIGHBOUR_BUDGET
 from symbounds.review.alarms.residues import is_mean, with_values
 from symbounds.review.context.assertions import fixes_a_letter
-from symbounds.review.context.conventions import everywhere
+from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.knowledge import letters_of
-from symbounds.review.context.setting import ADDED, PaperFact, StepContext
+from symbounds.review.context.setting import PaperFact, StepContext
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import unless_stuck
-from symbounds.review.evidence.worlds import is_indexed, is_random
+from symbounds.review.evidence.worlds import is_random
 from symbounds.review.reading import CHANCE, letter_of
 from symbounds.review.verifying import holds
-from symbounds.rewriting.parts import mapped
-from symbounds.terms import INT, ONE, REAL, ZERO, Term, opened, ordered
+from symbounds.terms import INT, REAL, ZERO, Term, add, is_numeric, opened
 
-_ALIKE = re.compile(r"\b(?:symmetry|identical(?:ly)?|i\.?i\.?d|same|all equal|constant (?:step|learning))\b")
-_EQUATIONAL = re.compile(r"\b(?:is|are) (?:an? )?(?:even|odd|periodic|idempotent|unitary|(?:orthogonal )?projection)\b")
-_NEGATIVE = re.compile(r"\b(?:is|are|being) (?:\w+ly |always )?(?:negative|non-?positive)\b")
+_DIFFERENTIAL = re.compile(r"\\[,;] ?d ?[A-Za-z\\]|\\(?:mathrm|rm)\W*d\b")
 
 
 class _Withdrawal(NamedTuple):
@@ -51,10 +48,6 @@ def _has_an_unread_condition(inquiry: Inquiry, _: Alarm) -> bool:
     return not inquiry.situation.are_conditions_read
 
 
-def _is_disowned(inquiry: Inquiry, _: Alarm) -> bool:
-    return any(one.disowns for one in inquiry.words)
-
-
 def _has_a_loose_constant(inquiry: Inquiry, _: Alarm) -> bool:
     """In a paper that speaks of universal constants, C + C ≤ C is right."""
     if inquiry.claim.op == "eq" or not inquiry.situation.strays.has_loose_constants:
@@ -63,13 +56,8 @@ def _has_a_loose_constant(inquiry: Inquiry, _: Alarm) -> bool:
     return any(symbol.value in ("C", "c") and symbol not in inquiry.setting.meanings for symbol in left & right)
 
 
-def _may_use_a_property(inquiry: Inquiry, _: Alarm) -> bool:
-    """Whether it is an equation whose sentence gives a map a property that is itself an equation, and is not read."""
-    return inquiry.claim.op == "eq" and any(_EQUATIONAL.search(one.words) for one in inquiry.words)
-
-
 def _is_misread(inquiry: Inquiry, _: Alarm) -> bool:
-    """Whether values can only mislead: I or i is taken for a real number, or one side optimises over a continuum.
+    """Whether values can only mislead: I, i or the d of dx is taken for a number, or one side is an optimum.
 
     A set that is drawn has a few members, and would lack the best λ > 0.
     """
@@ -82,6 +70,8 @@ def _is_misread(inquiry: Inquiry, _: Alarm) -> bool:
         return True
     uses_of_i = {node.op for node in claim.walk() for part in node.args if part.op == "var" and part.value == "i"}
     if uses_of_i == {"mul"}:  # It may be the imaginary unit.
+        return True
+    if "d" in map(letter_of, claim.free) and _DIFFERENTIAL.search(inquiry.step.left.tex + inquiry.step.right.tex):
         return True
     chance = {letter_of(symbol): is_random(symbol) for symbol in claim.free}
     if any(chance.get(letter + "'", is_drawn) != is_drawn for letter, is_drawn in chance.items()):
@@ -136,45 +126,33 @@ def _is_plain_mean(node: Term) -> bool:
     return node.op == "integral" and node.args[1] == CHANCE and opened(node)[1].op == "app"
 
 
-def _holds_if_negative(inquiry: Inquiry, _: Alarm) -> bool:
-    """Where the sentence calls something negative without giving its letter, that may be any symbol of the step."""
+def _holds_as_usually_tied(inquiry: Inquiry, _: Alarm) -> bool:
+    """Exponents p and q are conjugate as a rule, and n₁ and n₂ are the parts of n."""
     claim = inquiry.claim
-    if not any(_NEGATIVE.search(one.words) for one in inquiry.words):
-        return False
-    signs = (everywhere(symbol, lambda value: value < 0, claim) for symbol in ordered(claim.free))
-    with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):
-        cases = (inquiry.setting.given(PaperFact(sign, ADDED, False)) for sign in signs if sign is not None)
-        return any(holds(claim, case) for case in cases)
+    numbers = {letter_of(one): one for one in claim.free if is_numeric(one.sort)}
+    ties = [{numbers["q"]: numbers["p"] / (numbers["p"] - 1)}] if {"p", "q"} <= numbers.keys() else []
+    members = [*dict.fromkeys(node for node in claim.walk() if node.op == "app" and node.free == {node.args[0]})]
+    for letter in sorted(COUNTS & numbers.keys()):
+        parts = [one for one in members if letter_of(one.args[0]) == letter]
+        ties += [{numbers[letter]: add(*parts)}] if len(parts) > 1 else []
+    with suppress(Exhausted), trial_budget(BUDGET // 3):
+        return any(holds(with_values(claim, tie), inquiry.setting.bare()) for tie in ties)
     return False
-
-
-def _holds_if_alike(inquiry: Inquiry, _: Alarm) -> bool:
-    """Where the sentence speaks of symmetry or sameness, an equation may use that all terms of a sequence are equal."""
-    claim = inquiry.claim
-    if claim.op != "eq" or not any(_ALIKE.search(one.words) for one in inquiry.words):
-        return False
-    with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):
-        return holds(_at_first_terms(claim), inquiry.setting.bare())
-    return False
-
-
-def _at_first_terms(node: Term) -> Term:
-    if node.op == "app" and len(node.args) == 2 and node.args[1].sort == INT and is_indexed(node.args[0]):
-        return node.args[0](ONE)
-    return mapped(node, _at_first_terms)
 
 
 _HELD = "It held for all the values tried"
 _WITHDRAWALS = (  # Those that try values come last.
     _Withdrawal(_is_cut_short, "A bracket on its line is broken."),
     _Withdrawal(_has_an_unread_condition, "A condition beside it is not read."),
-    _Withdrawal(_is_disowned, "The text says that it is not exactly true."),
+    _Withdrawal(hedges.is_disowned, "The text says that it is not exactly true."),
+    _Withdrawal(hedges.is_a_requirement, "The text makes it a condition to be met."),
     _Withdrawal(_has_a_loose_constant, "Its constant may change from line to line."),
-    _Withdrawal(_may_use_a_property, "It may rest on a property that the text gives in words."),
+    _Withdrawal(hedges.may_use_a_property, "It may rest on a property that the text gives in words."),
     _Withdrawal(_is_misread, "It fails as read, but the reading is in doubt.", doubts_trials=True),
     _Withdrawal(_is_another_copy, "Under a mean, one example may stand for another.", doubts_trials=True),
     _Withdrawal(_may_follow_from_its_reasons, "It may follow from the reasons given for it.", doubts_trials=True),
     _Withdrawal(_holds_if_centred, f"{_HELD} with the means that it drops taken as zero.", doubts_trials=True),
-    _Withdrawal(_holds_if_negative, f"{_HELD} with one symbol negative, as the text may say."),
-    _Withdrawal(_holds_if_alike, f"{_HELD} with the terms of each sequence equal, as the text may say."),
+    _Withdrawal(_holds_as_usually_tied, f"{_HELD} with its letters related as they usually are.", doubts_trials=True),
+    _Withdrawal(hedges.holds_for_special_values, f"{_HELD} with a negative or discrete symbol.", doubts_trials=True),
+    _Withdrawal(hedges.holds_if_alike, f"{_HELD} with the terms of each sequence equal, as the text may say."),
 )

@@ -120,8 +120,11 @@ _INFERS = re.compile(
 )
 _AFRESH = re.compile(r"\b(?:case|other|similar|likewise|also|instead|improv|better|sharper|tighter|stronger)", re.I)
 _DISOWNS = re.compile(
-    r"\b(?:contradict|absurd|impossible|not (?:true|have|hold)|is (?:wrong|false)|tempt|up to (?:\w+ )?(?:constant|log)"
-    r"|(?:first|leading) order|asymptotically|in the limit|sufficiently|(?:large|small) enough)",
+    r"\b(?:contradict|absurd|impossible|to the contrary|not (?:true|have|hold|the case)|is (?:wrong|false)|tempt"
+    r"|mistake|disprove|(?:might|may) (?:hope|think|guess)|(?:this|which) fails"
+    r"|up to (?:\w+ )?(?:constant|log)|(?:first|leading) order|asymptotically|in the limit|sufficiently|modulo"
+    r"|(?:large|small) enough|for (?:very )?(?:large|small) §|roughly|informally|heuristic|absorbing|rescaling §"
+    r"|(?:ignor|neglect|dropp|omitt|hid)ing (?:[\w-]+ ){0,2}(?:constant|\w+[- ]order|logarithmic))",
     re.IGNORECASE,
 )
 _GOAL = re.compile(r"(?:\bto|\b[Ww]e(?: \w+){0,2}) (?:show|prove|verify|check|establish)\b")

@@ -14,7 +14,7 @@ from symbounds.review.reading.big_operators import bound_operator, logarithm, se
 from symbounds.review.reading.binders import chance_kind, is_binder, rest_of
 from symbounds.review.reading.chance import chance_operator
 from symbounds.review.reading.ellipsis import progression
-from symbounds.review.reading.entropies import information, is_variable
+from symbounds.review.reading.entropies import information
 from symbounds.review.reading.integrals import derivative_at, integral_at, is_derivative
 from symbounds.review.reading.masses import mass
 from symbounds.review.reading.matrices import image, trace
@@ -321,10 +321,8 @@ def _is_applied(node: Node, call: Node, scope: Surroundings) -> bool:
         return True
     shown = written(node.bare)
     readings = f"{shown}(…) is a function's value", f"{shown}(…) is a product"
-    if call.value == "[" and (node.value == "H" or "bb" in node.marks) and not is_number and is_variable(content):
-        return True  # An operator on a random variable, as the entropy H[X − Y] is.
     if call.value != "(" and not is_lone and not (is_word(node) and not is_number):
-        is_operator = not is_number and bool({"cal", "bb", "rm", "sf"} & set(node.marks))
+        is_operator = not is_number and (is_function or bool({"cal", "bb", "rm", "sf"} & set(node.marks)))
         if not is_operator and (is_function or not (is_number or node.value in _COEFFICIENTS)):
             scope.guess(f"{spell(name).text}[…] is a product, and no function's value")
         return is_operator and scope.either(*readings)

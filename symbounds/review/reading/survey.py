@@ -364,7 +364,7 @@ class _Usage:
     def _call(self, node: Node, call: Node) -> None:
         content = call.parts[0]
         is_lone = content.kind in ("name", "number") and not content.sup
-        if content.kind in ("list", "separated") or (is_lone and call.value == "("):
+        if content.kind in ("list", "separated") or (is_lone and (call.value == "(" or is_capital(content))):
             self.found["functions"].add(_key(node))
             members = [
                 item for part in (content.parts if content.kind == "separated" else (content,)) for item in part.items

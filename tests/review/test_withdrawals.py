@@ -1,0 +1,48 @@
+"""A false formula raises an alarm, unless the words round it or a likelier reading account for it."""
+
+import pytest
+
+EXCUSED = [
+    ("We would need", r"4 a b \le 2 a b"),
+    ("It is enough to have", r"(a + b)^2 \le a^2 + b^2"),
+    ("Equating the two,", r"(a + b)^2 = a^2 + 4 a b + b^2"),
+    ("It is not the case that", r"\E[\log X] = \log \E[X]"),
+    ("Omitting lower-order terms,", r"B = n (n - 1) a = n^2 a"),
+    (r"As $n \to \infty$,", r"B = \frac{n + 1}{n} a = a"),
+    ("The labels are binary, so", r"B = (y - p)^2 = y - 2 p y + p^2"),
+    ("Let $y$ be a binary label. Then", r"B = (y - p)^2 = y - 2 p y + p^2"),
+    ("As it is a count,", r"\Pr[X > k] \le \frac{\E[X]}{k + 1}"),
+    ("The law of the noise is symmetric, so", r"\E[(Y + X)^2] = \E[(Y - X)^2]"),
+]
+
+
+@pytest.mark.parametrize(("words", "step"), EXCUSED)
+def test_the_words_before_a_step_may_withdraw_its_alarm(verdicts, words, step):
+    assert "suspect" in verdicts(rf"We have \[ {step} \]")
+    assert "suspect" not in verdicts(rf"{words} \[ {step} \]")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"We want to show that \[ (a + b)^2 \le a^2 + b^2 \]",
+        r"We need \[ (a + b)^2 = a^2 + 4 a b + b^2 \le c \]",
+        r"For a Bernoulli variable, \[ V = p - p^2 = p (1 - p^2) \]",
+    ],
+)
+def test_words_excuse_only_what_they_speak_of(verdicts, body):
+    assert "suspect" in verdicts(body)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"H[X - Y] \le H[X - Z] + H[Z - Y] - H[Z]",
+        r"\mathcal{R}[f - g] \le \mathcal{R}[f - h] + \mathcal{R}[h - g] - \mathcal{R}[h + g]",
+        r"d(u v) = u \, dv + v \, du",
+        r"B = \frac{p}{p - 1} \log a + \log q = q \log a + \log \frac{p}{p - 1}",
+        r"B = \frac{n_1 + n_2}{n} x + n_1 = x + \frac{n_1 n}{n_1 + n_2}",
+    ],
+)
+def test_a_step_that_is_right_as_it_is_usually_meant_is_not_accused(verdicts, step):
+    assert "suspect" not in verdicts(rf"\[ {step} \]")
