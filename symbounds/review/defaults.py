@@ -22,6 +22,7 @@ _WORDS: dict[Default, str] = {
 def doubted_defaults(claim: Term, used: StepContext, letters: Letters) -> Iterator[Condition]:
     """Each keeps the step from being `proved`."""
     claim = used.unfolded(claim)
+    vectors = {key.rstrip("_()") for key in letters.vectors}
     shaped = {key.rstrip("_()") for key in letters.vectors | letters.matrices}
     numbers = _operands(claim) - shaped
     # An order shows that its terms are real, but not what stands between bars or under an even power.
@@ -30,7 +31,7 @@ def doubted_defaults(claim: Term, used: StepContext, letters: Letters) -> Iterat
     constants = {"pi" if one.op == "pi" else "e" for one in claim.walk() if one.op == "pi" or _is_e(one)}
     leaned_on: dict[Default, set[str]] = {
         "number": unordered - _evidently_real(claim) | constants,
-        "single": numbers,
+        "single": numbers | {letter_of(one) for one in claim.free} & vectors,
         "fixed": {letter_of(one) for one in _moved(claim) if is_letter(one)} - letters.sets,
         "range": {letter_of(one) for one in _in_usual_range(used, claim)},
     }

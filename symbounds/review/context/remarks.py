@@ -6,6 +6,7 @@ Words are not read in full, so the default is distrust: a word that is not known
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from symbounds.notation.grammar.refusal import Refusal
@@ -13,12 +14,14 @@ from symbounds.notation.grammar.tree import Node, parse_formula
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.descriptions import SCALAR
 from symbounds.review.context.sentences import FORMULA, Sentence, sentences
+from symbounds.review.reading.binders import chance_kind
 from symbounds.review.reading.names import is_capital, is_dots, is_letter, is_transpose, name_of, written
 from symbounds.review.source.document import Display, Prose
 from symbounds.review.source.text import Place, Text
 
 Default = Literal["number", "single", "fixed", "range"]
 """That a letter is a real number; has one finite value; is not random and hides no index; has its usual range."""
+Bearing = Literal["unclear", "confirms", "denies"]
 Doubts = Mapping[tuple[str, str], Place]
 
 
@@ -27,23 +30,23 @@ class Remark(NamedTuple):
 
     letter: str
     default: Default
-    bearing: Literal["unclear", "confirms", "denies"]
+    bearing: Bearing
     place: Place
 
 
 _GRAMMAR = """a an the any all each every some this these those our its their it we us one two both such same other
-    another also only just now first next last again here there above below following is are be been being was has have
+    another also only just now again here there above below following is are be been being was has have
     having can will must does of in on for to by with from at as into than and so then thus hence therefore if when
     whenever where since because let fix fixed given arbitrary suppose assume consider recall note observe denote
-    define set write take put get give obtain yield imply follow hold satisfy use apply plug substitute solve rearrange
-    divide multiply optimize optimise minimize minimise maximize maximise bound prove show see find conclude desired
+    define set write take put get give obtain yield imply follow hold satisfy use apply plug substitute rearrange
+    divide multiply bound prove show see find conclude desired
     respect respectively case term side expression definition assumption lemma theorem inequality equation proof claim
     result exist i e s t w l o g appropriate suitable later determined specified"""
 _PARAMETERS = """constant parameter number real integer natural scalar value positive negative non nonnegative strictly
     small large enough sufficiently least most absolute universal numerical deterministic finite upper lower size step
     stepsize learning rate horizon time total dimension confidence level probability accuracy tolerance precision
     radius diameter lipschitz smooth smoothness regularization discount factor mean variance proxy standard deviation
-    expectation expected true sample example observation point round iteration arm action expert training privacy"""
+    expectation expected true training privacy"""
 _VARIABLES = "random variable independent identically distributed d iid bounded function convex concave valued gaussian"
 _ENDING = re.compile(r"(?:ing|i?e[sd]|s|y|e)$")
 _WORD = re.compile(r"\\[A-Za-z]+(?:\{[^{}]*\})?|([A-Za-z]+)")
@@ -53,18 +56,22 @@ _CLAUSE_AFTER = re.compile(r"(?:[;:]|\b(?:and|where|then|so|we|if|such that|whic
 _PHRASE_BEFORE = re.compile(
     r".*\b(?:an?|the|any|all|each|every|some|for|with|and|of|in|by|over|that|if|let|(?:choos|pick|select)\w*)\b", re.I
 )
-_PHRASE_AFTER = re.compile(r",? (?:be|is|are|denotes?)\b|, (?:the|an?)\b")
+_PHRASE_AFTER = re.compile(r",? (?:be|is|are|denotes?|in the)\b|, (?:the|an?)\b")
 _NO_NUMBER = re.compile(
     r"complex\b|imaginary|infinite|matri|operator|line to line|(?:may|can) (?:change|differ|vary)"
     r"|heavy|Pareto|Cauchy(?!\W+S)"
 )
-_MAY_VARY = re.compile(r"\bsample (?:mean|var|standard)|\btimes\b| (?:for|is|be|are) $")
-"""Harmless words that together are not, as in "the sample mean" and "write η for ηₜ"."""
+_MAY_VARY = re.compile(r"\btimes\b| (?:for|is|be|are) $")
+"""As in "N times in all", and where the next formula says what it is: "write η for ηₜ"."""
+_PROPER_NAME = re.compile(r"\b(?:the|an?) [A-Z]")
 _NUMBER_SET = re.compile(r"[RNQ]_bb|Z_bb(?!_[a-z2-9])|[RN](?:_bold|_rm)?\b|[(\[{]")
+_OF_NO_NUMBER = re.compile(r"(?i)tr(?:ace)?|det|rank|lambda_m(?:in|ax)|Re|Im|ℜ|ℑ")
 _WIDER_SET = re.compile(r"∞[]}]|^[CTF]_bb")
 _COUNTED = r"(?:sample|example|observation|point|round|step|iteration|episode|arm|action|expert|variable|trial)s"
 _COUNTS = re.compile(rf"(?:^|\b(?:of|on|from|with|[Tt]ake) )§ (?:independent|i\.i\.d|iid|(?:\w+ )?{_COUNTED})")
 """As in "a mean of n independent draws", where the other words are not about the letter."""
+_IDIOM = re.compile(rf"(?<=number of )(?:\w+ )?{_COUNTED}|sample(?= size)|(?:\w+imi[sz]|solv)ing", re.IGNORECASE)
+"""Words that are harmless only in this form."""
 _USUAL_MEANINGS = {
     **dict.fromkeys((*COUNTS, "d"), rf"size|horizon|dimension|positive integer|{_COUNTED}"),
     "delta": "confidence|probab|privacy",
@@ -149,12 +156,13 @@ def remarks(sentence: Sentence) -> Iterator[Remark]:
 
 
 def _by_words(letter: str, clause: str, place: Place) -> Iterator[Remark]:
-    stems = _stems(clause)
+    stems = _stems(_IDIOM.sub("", clause))
     if _NO_NUMBER.search(clause):
         yield Remark(letter, "single", "denies", place)
-    if SCALAR.search(clause):
+    is_known = stems <= _OF_NUMBERS
+    if SCALAR.search(clause) and (is_known or not (_is_large(letter) or _PROPER_NAME.search(clause))):
         yield Remark(letter, "number", "confirms", place)
-    elif not stems <= _OF_NUMBERS:
+    elif not is_known:
         yield Remark(letter, "number", "unclear", place)
     if not stems <= _OF_PARAMETERS or _MAY_VARY.search(clause):
         yield from (Remark(letter, "fixed", "unclear", place), Remark(letter, "range", "unclear", place))
@@ -164,49 +172,66 @@ def _by_words(letter: str, clause: str, place: Place) -> Iterator[Remark]:
 
 
 def _by_signs(formula: Node, place: Place) -> Iterator[Remark]:
-    """A letter that is compared, listed, added or put between bars may be of any sign or size."""
-    holders = (one for one in formula.walk() if one.kind in ("relation", "list", "sum") or one.value == "|")
-    yield from (
-        Remark(name_of(one), "range", "unclear", place) for own in holders for one in own.parts if is_letter(one)
-    )
-    yield from (Remark(letter, "range", "confirms", place) for letter in _counts(formula))
-    if written(formula) == "1-delta":
-        yield Remark("delta", "range", "confirms", place)
+    found: dict[tuple[Default, Bearing], set[str]] = {}
+    found["range", "confirms"] = _counts(formula) | ({"delta"} if written(formula) == "1-delta" else set())
+    nodes = list(formula.walk())
+    # A letter that is compared, listed, added or put between bars may be of any sign or size.
+    holders = (one for one in nodes if one.kind in ("relation", "list", "sum") or one.value == "|")
+    found["range", "unclear"] = {name_of(one) for own in holders for one in own.parts if is_letter(one)}
+    calls = [pair for node in nodes if node.kind == "product" for pair in pairwise(node.parts)]
+    averaged = (call.inside for head, call in calls if call.kind == "group" and chance_kind(head, call))
+    found["fixed", "unclear"] = {letter for one in averaged for letter in _subjects(one.items[0])}
+    sets = (one.parts[-1] for one in nodes if one.signs == ("in",))
+    shaped = (call.inside for head, call in calls if _OF_NO_NUMBER.fullmatch(written(head)))
+    found["number", "unclear"] = {name_of(one) for one in (*sets, *shaped) if is_letter(one)}
+    yield from (Remark(letter, *kind, place) for kind, letters in found.items() for letter in sorted(letters))
     *_, last = formula.items
     relation = last.parts[-1] if last.kind in ("separated", "quantified") else last
-    if relation.kind != "relation":
-        return
-    sign, value = relation.signs[0], relation.parts[-1]
-    for letter in _subjects(formula):
-        if sign == "in" or (sign == "→" and last.kind == "separated"):
-            yield Remark(letter, "number", "confirms" if _NUMBER_SET.match(written(value)) else "unclear", place)
-            yield from [Remark(letter, "single", "denies", place)] * bool(_WIDER_SET.search(written(value)))
-        elif sign in ("<", "<=", ">", ">="):
-            yield Remark(letter, "number", "confirms", place)
-        elif sign not in ("==", "!=", "~", "→", "≈") or (sign == "==" and _may_be_a_matrix(letter, value)):
-            yield Remark(letter, "number", "unclear", place)
-        if (sign == "==" and value.kind != "number") or (sign == ">=" and value.value == "0"):
-            yield Remark(letter, "range", "denies", place)
+    for letter in _subjects(formula) if relation.kind == "relation" else ():
+        sign = "in" if relation.signs[0] == "→" and last.kind == "separated" else relation.signs[0]
+        yield from (Remark(letter, *kind, place) for kind in _by_relation(letter, sign, relation.parts[-1]))
+
+
+def _by_relation(letter: str, sign: str, value: Node) -> Iterator[tuple[Default, Bearing]]:
+    if sign == "in":
+        yield "number", "confirms" if _NUMBER_SET.match(written(value)) else "unclear"
+        if _WIDER_SET.search(written(value)):
+            yield "single", "denies"
+    elif sign in ("<", "<=", ">", ">="):
+        if not _is_large(letter):  # Matrices are ordered too.
+            yield "number", "confirms"
+    elif sign not in ("==", "!=", "~", "→", "≈") or (sign == "==" and _may_be_no_number(letter, value)):
+        yield "number", "unclear"
+    if (sign == "==" and value.kind != "number") or (sign == ">=" and value.value == "0"):
+        yield "range", "denies"
 
 
 def _counts(formula: Node) -> set[str]:
-    """The letters that it uses as an index, as the limit of a sum, or as the end of 1, …, n."""
+    """The letters that it uses as an index, as the limit of a sum, or as the end of 1, …, n or [n]."""
     found: list[Node | None] = []
     for node in formula.walk():
-        found += [node.sub, node.sup if node.sub and node.value != "int" else None]
-        found += (
-            node.parts[-1:]
-            if any(map(is_dots, node.parts)) or (node.value == "[" and node.inside.kind == "name")
-            else ()
-        )
+        is_range = any(map(is_dots, node.parts)) or (node.value == "[" and node.inside.kind == "name")
+        found += [
+            node.sub,
+            node.sup if node.sub and node.value != "int" else None,
+            node.parts[-1] if is_range else None,
+        ]
     return {name_of(one) for one in found if one and one.kind == "name"} & COUNTS
 
 
-def _may_be_a_matrix(letter: str, value: Node) -> bool:
-    """A capital that is given by other capitals, an outer product or a gradient."""
-    is_made_of_capitals = all(is_capital(one) and not one.sub for one in value.walk() if one.kind == "name")
-    is_outer = any(is_transpose(one) or one.value == "∇" for one in value.walk())
-    return letter[0].isupper() and value.kind != "number" and (is_made_of_capitals or is_outer)
+def _is_large(letter: str) -> bool:
+    return letter[0].isupper()
+
+
+def _may_be_no_number(letter: str, value: Node) -> bool:
+    """A tuple, a formula with a factor i, or a capital that is given by capitals, an outer product or a gradient."""
+    nodes = list(value.walk())
+    factors = (one for node in nodes if node.kind == "product" for one in node.parts)
+    is_complex = any(written(one) == "i" for one in factors) and not any(one.sub for one in nodes)
+    is_made_of_capitals = all(is_capital(one) and not one.sub for one in nodes if one.kind == "name")
+    is_outer = any(is_transpose(one) or one.value == "∇" for one in nodes)
+    is_matrix = _is_large(letter) and value.kind != "number" and (is_made_of_capitals or is_outer)
+    return is_complex or is_matrix or value.inside.kind == "list"
 
 
 def _subjects(node: Node) -> Iterator[str]:

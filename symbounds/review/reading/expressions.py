@@ -102,6 +102,9 @@ def _name(node: Node, scope: Surroundings) -> Term:
     is_power = node.sup is not None and (is_euler or not (is_label(node.sup) or is_upper_index(node, scope)))
     base = replace(node, sup=None) if is_power else node
     letters = scope.letters
+    if node.sub and node.sub.value == "(" and node.sub.inside.kind in ("name", "number"):  # An order statistic.
+        term = unknown([base], scope)
+        return raised_to(term, node.sup, scope) if is_power and node.sup else term
     if is_power and ("bb" in base.marks or is_among(base, letters.laws) or has_shape(base, letters.matrices)):
         return unknown([node], scope)
     name = name_of(base).removesuffix("_rm")

@@ -8,7 +8,7 @@ from symbounds.notation.grammar.tree import Node, factors_of
 from symbounds.notation.printing.names import spell
 from symbounds.review.reading.binders import binding_of, bound_by, chance_kind
 from symbounds.review.reading.letters import Letters
-from symbounds.review.reading.names import is_label, is_letter, name_of, written
+from symbounds.review.reading.names import is_capital, is_label, is_letter, name_of, written
 
 POWER = "the superscript of {}"
 _BRACKETS = {"[": "[·]", r"\{": "{·}", "|": "|·|", "‖": "‖·‖", "⟨": "⟨·⟩", "floor": "⌊·⌋", "ceil": "⌈·⌉"}
@@ -81,6 +81,8 @@ def glosses_in(formulas: Sequence[Node], tex: str, letters: Letters) -> Iterator
     extremes = (node.sub for node in nodes if node.value in ("sup", "max", "inf", "min") and node.sub)
     if letters.continuous_time and any("t" in binding_of(script).names for script in extremes):
         yield "a supremum over t is over whole numbers, if t is read as one"
+    for mark in sorted({one.sup.value for one in nodes if one.sup and _may_be_marked(one, letters)}):
+        yield f"the superscript {spell(mark).text} is a power"
     changed = (one for parts in products for head, one in pairwise(parts) if written(head) == "Delta")
     if any(factors_of(one.inside)[0][0].value in (*"fguvwxyz", "theta") for one in changed):
         yield "Δ is a number, and no difference or operator"
@@ -92,6 +94,12 @@ def glosses_in(formulas: Sequence[Node], tex: str, letters: Letters) -> Iterator
     for own, other in sorted(pair for pair in letters.related if drawn.issuperset(pair)):
         yield f"{spell(own).text} does not depend on the {spell(other).text} that is drawn"
     yield from _exchanged(formulas, letters)
+
+
+def _may_be_marked(node: Node, letters: Letters) -> bool:
+    """Whether it is read as a power, and may be an adjoint or the value of a policy."""
+    is_power = name_of(node) not in letters.upper_indexed | letters.functions if is_capital(node) else False
+    return is_power and node.sup is not None and written(node.sup) in {"H", "pi"} - letters.integers
 
 
 def _exchanged(sides: Sequence[Node], letters: Letters) -> Iterator[str]:

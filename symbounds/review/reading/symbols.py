@@ -130,20 +130,31 @@ def is_upper_index(node: Node, scope: Surroundings, is_applied: bool = False) ->
 def indices(script: Node | None, scope: Surroundings) -> list[Term]:
     """The values of a script. Letters side by side are separate indices, since x_{ij} is not x_{ji}.
 
-    So is a number after a letter, as in x_{i1}.
+    So are the parts of x_{i1}, x_{1j}, x_{01} and x_{(i+1)j}, but x_{2i} has one index.
     """
     if script is None or is_label(script):
         return []
     script = script.inside if script.value == "(" else script
+    if script.kind == "list" and not any(map(is_dots, script.parts)):
+        runs = ((item, _side_by_side(item, scope)) for item in script.parts)
+        return [_tuple(run, [","] * (len(run) - 1)) if run else point(item, scope) for item, run in runs]
+    return _side_by_side(script, scope) or arguments(script, scope)[1]
+
+
+def _side_by_side(script: Node, scope: Surroundings) -> list[Term]:
+    if script.kind == "number" and re.fullmatch(r"0\d+", script.value):
+        return [point(replace(script, value=digit), scope) for digit in script.value]
     parts, signs = factors_of(script)
-    if (
-        len(parts) > 1
-        and not any(signs)
-        and is_letter(parts[0])
-        and all(is_letter(p) or p.kind == "number" for p in parts)
-    ):
+    if len(parts) < 2 or any(signs) or is_label(script) or (parts[0].kind == "number" and parts[0].value not in "01"):
+        return []
+    if all(is_letter(part) or part.kind == "number" for part in parts):
         return [point(part, scope) for part in parts]
-    return arguments(script, scope)[1]
+    return list(whole.args) if (whole := point(script, scope)).op == "mul" else []
+
+
+def _tuple(members: list[Term], signs: list[str]) -> Term:
+    holes = _holes(members, signs, 1)
+    return applied("tuple", members, shown=(f"({holes[0]})", f"({holes[1]})"))
 
 
 def arguments(content: Node, scope: Surroundings) -> tuple[list[str], list[Term]]:
@@ -170,8 +181,7 @@ def point(node: Node, scope: Surroundings) -> Term:
             return symbol(node, scope) if not node.sup or node.value == "pi" else unknown([node], scope)
     elif node.kind == "group" and node.value == "(" and node.is_plain and node.inside.kind == "list":
         signs, members = arguments(node.inside, scope)
-        holes = _holes(members, signs, 1)
-        return applied("tuple", members, shown=(f"({holes[0]})", f"({holes[1]})"))
+        return _tuple(members, signs)
     elif node.kind in ("list", "relation", "separated", "and", "or", "quantified") or is_set(node, scope):
         return unknown([node], scope)
     coordinate = scope.variable(COORDINATE.value, INT)
