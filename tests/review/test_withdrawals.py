@@ -46,3 +46,14 @@ def test_words_excuse_only_what_they_speak_of(verdicts, body):
 )
 def test_a_step_that_is_right_as_it_is_usually_meant_is_not_accused(verdicts, step):
     assert "suspect" not in verdicts(rf"\[ {step} \]")
+
+
+def test_a_letter_loses_its_definition_to_one_that_is_not_read(verdicts):
+    first, step = "Let $w = z^2$.", r"Then \[ w^2 + 1 = z^6 + 1 \]"
+    assert verdicts(f"{first} {step}")[-1] == "suspect"
+    assert verdicts(rf"{first} Now take \[ w \equiv z^3 . \] {step}")[-1] == "unchecked"
+
+
+def test_large_values_excuse_a_bound_but_no_slip_of_algebra(verdicts):
+    assert "suspect" not in verdicts(r"If $a$ is large enough, \[ (a + b)^2 \le a^2 + b^2 \]")
+    assert "suspect" in verdicts(r"If $a$ is large enough, \[ (a + b)^2 = a^2 + 4 a b + b^2 \]")

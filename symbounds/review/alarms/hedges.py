@@ -14,7 +14,7 @@ from symbounds.review.evidence.worlds import is_indexed, is_random
 from symbounds.review.reading import CHANCE, letter_of
 from symbounds.review.verifying import holds
 from symbounds.rewriting.parts import mapped
-from symbounds.terms import INT, ONE, REAL, Term, eq, floor, ordered
+from symbounds.terms import INT, ONE, REAL, ZERO, Term, eq, floor, ordered
 
 
 def _words(*cues: str) -> re.Pattern[str]:
@@ -50,6 +50,18 @@ def is_disowned(inquiry: Inquiry, _: Alarm) -> bool:
     has_limit = any(_LIMIT.search(formula.tex) for one in inquiry.words for formula in one.formulas)
     is_limit = has_limit and inquiry.claim.op == "eq" and not inquiry.situation.is_followed
     return is_limit or any(one.disowns for one in inquiry.words)
+
+
+def is_eventual(inquiry: Inquiry, alarm: Alarm) -> bool:
+    return any(one.is_eventual for one in inquiry.words) and not is_near_an_identity(alarm)
+
+
+def is_near_an_identity(alarm: Alarm) -> bool:
+    """Whether it is an equation that is proved with another number, sign or power, and not by dropping a term."""
+    repair = alarm.repair if alarm.proof else None
+    if repair is None or repair.claim.op != "eq":
+        return False
+    return repair.kind in ("number", "sign", "power") and repair.new != ZERO
 
 
 def is_a_requirement(inquiry: Inquiry, alarm: Alarm) -> bool:

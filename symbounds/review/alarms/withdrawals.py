@@ -1,9 +1,7 @@
 """The checks that withdraw an alarm, since the step may well be right."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
 
 from symbounds.review.alarms import hedges
 from symbounds.review.alarms.failed_steps import BUDGET, Alarm
@@ -23,18 +21,10 @@ from symbounds.terms import INT, REAL, ZERO, Term, add, is_numeric, opened
 _DIFFERENTIAL = re.compile(r"\\[,;] ?d ?[A-Za-z\\]|\\(?:mathrm|rm)\W*d\b")
 
 
-class _Withdrawal(NamedTuple):
-    """One that `doubts_trials` is only for alarms that rest on drawn values."""
-
-    applies: Callable[[Inquiry, Alarm], bool]
-    reason: str
-    doubts_trials: bool = False
-
-
 def why_withdrawn(inquiry: Inquiry, alarm: Alarm, is_from_trials: bool) -> str | None:
     """None if the alarm stands."""
-    checks = (one for one in _WITHDRAWALS if is_from_trials or not one.doubts_trials)
-    return next((one.reason for one in checks if one.applies(inquiry, alarm)), None)
+    checks = _WITHDRAWALS if is_from_trials else _BY_THE_TEXT
+    return next((reason for applies, reason in checks if applies(inquiry, alarm)), None)
 
 
 def _is_cut_short(inquiry: Inquiry, _: Alarm) -> bool:
@@ -56,27 +46,31 @@ def _has_a_loose_constant(inquiry: Inquiry, _: Alarm) -> bool:
     return any(symbol.value in ("C", "c") and symbol not in inquiry.setting.meanings for symbol in left & right)
 
 
-def _is_misread(inquiry: Inquiry, _: Alarm) -> bool:
-    """Whether values can only mislead: I, i or the d of dx is taken for a number, or one side is an optimum.
-
-    A set that is drawn has a few members, and would lack the best λ > 0.
-    """
-    claim = inquiry.claim
-    left, right = claim.args[0], claim.args[-1]
-    domains = (node.args[1] for node in claim.walk() if node.op == "maximum")
-    sets = {node.args[1] for one in domains for node in one.walk() if node.op == "app" and node.args[0].value == "size"}
-    is_optimised = any((whole in left.walk()) != (whole in right.walk()) for whole in sets)
-    if any(node.op == "abs" and not node.free for node in claim.walk()):  # Bars have been paired wrongly.
-        return True
+def _has_a_false_number(inquiry: Inquiry, alarm: Alarm) -> bool:
+    """Whether the identity matrix, the imaginary unit or the d of dx may have been read as a real number."""
+    claim = inquiry.claim if alarm.rewritten is None else inquiry.claim & alarm.rewritten
     uses_of_i = {node.op for node in claim.walk() for part in node.args if part.op == "var" and part.value == "i"}
-    if uses_of_i == {"mul"}:  # It may be the imaginary unit.
-        return True
-    if "d" in map(letter_of, claim.free) and _DIFFERENTIAL.search(inquiry.step.left.tex + inquiry.step.right.tex):
-        return True
-    chance = {letter_of(symbol): is_random(symbol) for symbol in claim.free}
-    if any(chance.get(letter + "'", is_drawn) != is_drawn for letter, is_drawn in chance.items()):
-        return True  # Only one of a sample and its copy was seen to be random.
-    return is_optimised or any(symbol.value in ("I", "I_bold") and symbol.sort == REAL for symbol in claim.free)
+    numbers = {symbol.value for symbol in claim.free if symbol.sort == REAL}
+    has_differential = _DIFFERENTIAL.search(inquiry.step.left.tex + inquiry.step.right.tex)
+    return uses_of_i == {"mul"} or bool(numbers & {"I", "I_bold"} or ("d" in numbers and has_differential))
+
+
+def _has_mispaired_bars(inquiry: Inquiry, _: Alarm) -> bool:
+    return any(node.op == "abs" and not node.free for node in inquiry.claim.walk())
+
+
+def _has_a_fixed_copy(inquiry: Inquiry, _: Alarm) -> bool:
+    """Whether only one of a sample and its copy was seen to be random."""
+    chance = {letter_of(symbol): is_random(symbol) for symbol in inquiry.claim.free}
+    return any(chance.get(letter + "'", is_drawn) != is_drawn for letter, is_drawn in chance.items())
+
+
+def _lacks_its_optimum(inquiry: Inquiry, alarm: Alarm) -> bool:
+    """Whether one side optimises over a set. One that is drawn has a few members, and would lack the best λ > 0."""
+    left, right = inquiry.claim.args[0], inquiry.claim.args[-1]
+    domains = (node.args[1] for node in inquiry.claim.walk() if node.op == "maximum")
+    sets = {node.args[1] for one in domains for node in one.walk() if node.op == "app" and node.args[0].value == "size"}
+    return any((one in left.walk()) != (one in right.walk()) for one in sets) and not hedges.is_near_an_identity(alarm)
 
 
 def _is_another_copy(inquiry: Inquiry, alarm: Alarm) -> bool:
@@ -141,18 +135,26 @@ def _holds_as_usually_tied(inquiry: Inquiry, _: Alarm) -> bool:
 
 
 _HELD = "It held for all the values tried"
-_WITHDRAWALS = (  # Those that try values come last.
-    _Withdrawal(_is_cut_short, "A bracket on its line is broken."),
-    _Withdrawal(_has_an_unread_condition, "A condition beside it is not read."),
-    _Withdrawal(hedges.is_disowned, "The text says that it is not exactly true."),
-    _Withdrawal(hedges.is_a_requirement, "The text makes it a condition to be met."),
-    _Withdrawal(_has_a_loose_constant, "Its constant may change from line to line."),
-    _Withdrawal(hedges.may_use_a_property, "It may rest on a property that the text gives in words."),
-    _Withdrawal(_is_misread, "It fails as read, but the reading is in doubt.", doubts_trials=True),
-    _Withdrawal(_is_another_copy, "Under a mean, one example may stand for another.", doubts_trials=True),
-    _Withdrawal(_may_follow_from_its_reasons, "It may follow from the reasons given for it.", doubts_trials=True),
-    _Withdrawal(_holds_if_centred, f"{_HELD} with the means that it drops taken as zero.", doubts_trials=True),
-    _Withdrawal(_holds_as_usually_tied, f"{_HELD} with its letters related as they usually are.", doubts_trials=True),
-    _Withdrawal(hedges.holds_for_special_values, f"{_HELD} with a negative or discrete symbol.", doubts_trials=True),
-    _Withdrawal(hedges.holds_if_alike, f"{_HELD} with the terms of each sequence equal, as the text may say."),
+_BY_THE_TEXT = (
+    (_is_cut_short, "A bracket on its line is broken."),
+    (_has_an_unread_condition, "A condition beside it is not read."),
+    (hedges.is_disowned, "The text says that it is not exactly true."),
+    (hedges.is_eventual, "The text says that it holds only for large or small values."),
+    (hedges.is_a_requirement, "The text makes it a condition to be met."),
+    (_has_a_loose_constant, "Its constant may change from line to line."),
+    (hedges.may_use_a_property, "It may rest on a property that the text gives in words."),
+)
+_WITHDRAWALS = (
+    *_BY_THE_TEXT,
+    # The rest are for alarms that rest on drawn values. Those that try more values come last.
+    (_has_a_false_number, "It fails as read, but its I, i or d may be no real number."),
+    (_has_mispaired_bars, "It fails as read, but its bars may pair in another way."),
+    (_has_a_fixed_copy, "It fails as read, but a sample and its copy may both be random."),
+    (_lacks_its_optimum, "The values tried may lack the best one."),
+    (_is_another_copy, "Under a mean, one example may stand for another."),
+    (_may_follow_from_its_reasons, "It may follow from the reasons given for it."),
+    (_holds_if_centred, f"{_HELD} with the means that it drops taken as zero."),
+    (_holds_as_usually_tied, f"{_HELD} with its letters related as they usually are."),
+    (hedges.holds_for_special_values, f"{_HELD} with one symbol negative, binary or whole, as the text may say."),
+    (hedges.holds_if_alike, f"{_HELD} with the terms of each sequence equal, as the text may say."),
 )

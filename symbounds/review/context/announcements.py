@@ -32,7 +32,7 @@ class Announcement:
             self._announce((sentence.formulas[sentence.words.count(FORMULA) - 1],), frozenset())
             return
         is_cited = not self.labels.isdisjoint(sentence.references)
-        is_denied = sentence.disowns or re.search(r"\bnot\b|\bfail", sentence.words)
+        is_denied = sentence.disowns or sentence.is_eventual or re.search(r"\bnot\b|\bfail", sentence.words)
         if _OWN_PROOF.search(sentence.words) and (is_cited or re.search(r"\b[Cc]laim\b", sentence.words)):
             self.memory.forget(self.heard)
             self.heard = []

@@ -300,6 +300,8 @@ class Memory:
 
     def hear_step(self, step: SourceStep, role: Role) -> Said:
         subject = _subjects(step.right if step.relation == "=:" else step.left)
+        if step.sign.tex == r"\equiv" and len(subject) == 1:  # It is not read, and may well be a new definition.
+            self._supersede(subject, recalls=False, is_bare="_" not in step.left.tex)
         said = self._note(step, role, step.place, subject, is_displayed=True)
         for case in (one for one in self.attached if one.role == "case" and not self.is_in_theorem):
             self._shown_in.setdefault(case, []).append(said)

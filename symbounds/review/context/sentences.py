@@ -122,11 +122,12 @@ _AFRESH = re.compile(r"\b(?:case|other|similar|likewise|also|instead|improv|bett
 _DISOWNS = re.compile(
     r"\b(?:contradict|absurd|impossible|to the contrary|not (?:true|have|hold|the case)|is (?:wrong|false)|tempt"
     r"|mistake|disprove|(?:might|may) (?:hope|think|guess)|(?:this|which) fails"
-    r"|up to (?:\w+ )?(?:constant|log)|(?:first|leading) order|asymptotically|in the limit|sufficiently|modulo"
-    r"|(?:large|small) enough|for (?:very )?(?:large|small) §|roughly|informally|heuristic|absorbing|rescaling §"
+    r"|up to (?:\w+ )?(?:constant|log)|(?:first|leading) order|asymptotically|in the limit|modulo"
+    r"|for (?:very )?(?:large|small) §|roughly|informally|heuristic|absorbing|rescaling §"
     r"|(?:ignor|neglect|dropp|omitt|hid)ing (?:[\w-]+ ){0,2}(?:constant|\w+[- ]order|logarithmic))",
     re.IGNORECASE,
 )
+_EVENTUALLY = re.compile(r"\b(?:[Ss]ufficiently|(?:large|small) enough)")
 _GOAL = re.compile(r"(?:\bto|\b[Ww]e(?: \w+){0,2}) (?:show|prove|verify|check|establish)\b")
 _REFERENCE = re.compile(r"\\ref\{([^{}]*)\}")
 
@@ -168,6 +169,11 @@ class Sentence:
     def disowns(self) -> bool:
         """Whether it calls a display false, or true only roughly or in a limit."""
         return bool(_DISOWNS.search(self.words))
+
+    @property
+    def is_eventual(self) -> bool:
+        """Whether it speaks only of values that are large or small enough."""
+        return bool(_EVENTUALLY.search(self.words))
 
     @property
     def opens_a_case(self) -> bool:
