@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from symbounds.notation.grammar.symbols import LETTER_NAMES
 from symbounds.notation.printing import spell, uncovered
 from symbounds.notation.printing.expressions import is_sum
 from symbounds.notation.printing.statements import Printer
@@ -12,6 +13,7 @@ from symbounds.review.placeholders import EVERY, FIRST, IN_WORDS, LAST, Encoding
 from symbounds.terms import ONE, ZERO, Term, conj, conjuncts, event_of, integers, ite, opened, unbind, within
 
 _NAME = re.compile(r"(?<![\\\w])[A-Za-z]+(?:_(?:bb|cal|bold|sf|frak))?(?:_(?:hat|tilde|bar))?(?![A-Za-z])")
+_PRIME = re.compile(r"'(?!s\b)")
 
 
 def text(term: Term) -> str:
@@ -25,10 +27,16 @@ def text(term: Term) -> str:
 def spelt(formula: str) -> str:
     """Text that holds the reader's names for letters, with the letters themselves.
 
-    >>> spelt("M_bb (theta_hat)")
-    '𝕄 (θ̂)'
+    >>> spelt("that M_bb (theta_hat') is Gibbs's")
+    "that 𝕄 (θ̂′) is Gibbs's"
     """
-    return _NAME.sub(lambda name: spell(name[0]).text, formula).replace("'", "′")
+    named = _NAME.sub(lambda name: spell(name[0]).text if _is_a_letter(name[0]) else name[0], formula)
+    return _PRIME.sub("′", named)
+
+
+def _is_a_letter(word: str) -> bool:
+    """Unlike "what", which `spell` would take for a w with a hat."""
+    return "_" in word or word in LETTER_NAMES
 
 
 class _ReadingPrinter(Printer):
