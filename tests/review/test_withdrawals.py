@@ -40,6 +40,10 @@ def test_words_excuse_only_what_they_speak_of(verdicts, body):
         r"H[X - Y] \le H[X - Z] + H[Z - Y] - H[Z]",
         r"\mathcal{R}[f - g] \le \mathcal{R}[f - h] + \mathcal{R}[h - g] - \mathcal{R}[h + g]",
         r"d(u v) = u \, dv + v \, du",
+        r"B = \Pr[A_k] = \Pr[A_k \mid A_{k-1}] \Pr[A_{k-1}]",
+        r"B = P(f + c) = P f + c",
+        r"B = n (n - 1) a = n^2 a \quad \text{(to leading order)}",
+        r"\begin{array}{cc} 5 & 3 \cdot 4 = 12 \end{array}",
         r"B = \frac{p}{p - 1} \log a + \log q = q \log a + \log \frac{p}{p - 1}",
         r"B = \frac{n_1 + n_2}{n} x + n_1 = x + \frac{n_1 n}{n_1 + n_2}",
     ],
@@ -57,3 +61,8 @@ def test_a_letter_loses_its_definition_to_one_that_is_not_read(verdicts):
 def test_large_values_excuse_a_bound_but_no_slip_of_algebra(verdicts):
     assert "suspect" not in verdicts(r"If $a$ is large enough, \[ (a + b)^2 \le a^2 + b^2 \]")
     assert "suspect" in verdicts(r"If $a$ is large enough, \[ (a + b)^2 = a^2 + 4 a b + b^2 \]")
+
+
+def test_a_table_of_figures_is_no_display(steps):
+    table = r"\begin{center}\begin{tabular}{c|ll} 1 & 0.5 + 0.5 &= 1 \\ 2 & 1 + 1 &= 2 \end{tabular}\end{center}"
+    assert len(steps(table + r" \[ a + a = 2 a \]")) == 1

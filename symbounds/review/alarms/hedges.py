@@ -8,6 +8,7 @@ from symbounds.review.alarms.failed_steps import Alarm
 from symbounds.review.alarms.inquiry import Inquiry
 from symbounds.review.alarms.neighbours import NEIGHBOUR_BUDGET
 from symbounds.review.context.conventions import Range, everywhere
+from symbounds.review.context.sentences import Sentence, sentences
 from symbounds.review.context.setting import ADDED, PaperFact
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.worlds import is_indexed, is_random
@@ -42,18 +43,23 @@ _DATA = re.compile(r"(?:[A-Zxyz]|ell|Pi|xi)(?![a-z])")
 
 
 def _says(inquiry: Inquiry, cues: re.Pattern[str]) -> bool:
-    return any(cues.search(one.words) for one in inquiry.words)
+    return any(cues.search(one.words) for one in _remarks(inquiry))
+
+
+def _remarks(inquiry: Inquiry) -> list[Sentence]:
+    """The sentence round the display, and the words beside the step."""
+    return [*inquiry.words, *(one for note in inquiry.step.notes for one in sentences(note))]
 
 
 def is_disowned(inquiry: Inquiry, _: Alarm) -> bool:
     """Or is a last equation that is meant in a limit."""
     has_limit = any(_LIMIT.search(formula.tex) for one in inquiry.words for formula in one.formulas)
     is_limit = has_limit and inquiry.claim.op == "eq" and not inquiry.situation.is_followed
-    return is_limit or any(one.disowns for one in inquiry.words)
+    return is_limit or any(one.disowns for one in _remarks(inquiry))
 
 
 def is_eventual(inquiry: Inquiry, alarm: Alarm) -> bool:
-    return any(one.is_eventual for one in inquiry.words) and not is_near_an_identity(alarm)
+    return any(one.is_eventual for one in _remarks(inquiry)) and not is_near_an_identity(alarm)
 
 
 def is_near_an_identity(alarm: Alarm) -> bool:

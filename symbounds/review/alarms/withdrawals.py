@@ -16,9 +16,11 @@ from symbounds.review.evidence.trials import unless_stuck
 from symbounds.review.evidence.worlds import is_random
 from symbounds.review.reading import CHANCE, letter_of
 from symbounds.review.verifying import holds
-from symbounds.terms import INT, REAL, ZERO, Term, add, is_numeric, opened
+from symbounds.terms import INT, PROP, REAL, ZERO, Term, add, is_numeric, opened
 
-_DIFFERENTIAL = re.compile(r"\\[,;] ?d ?[A-Za-z\\]|\\(?:mathrm|rm)\W*d\b")
+_DIFFERENTIAL = re.compile(r"\\[,;] ?d ?[A-Za-z\\]|\\(?:mathrm|rm)\W*d\b| d[xyuv]\b")
+_OPERATOR = re.compile(r"(?<![A-Za-z\\])([PQTD])(?:_\w)? ?[fgh](?![\w(])")
+"""As in Pf for the mean of f."""
 
 
 def why_withdrawn(inquiry: Inquiry, alarm: Alarm, is_from_trials: bool) -> str | None:
@@ -47,12 +49,12 @@ def _has_a_loose_constant(inquiry: Inquiry, _: Alarm) -> bool:
 
 
 def _has_a_false_number(inquiry: Inquiry, alarm: Alarm) -> bool:
-    """Whether the identity matrix, the imaginary unit or the d of dx may have been read as a real number."""
+    """Whether the identity matrix, the imaginary unit, the d of dx or an operator may have been read as a number."""
     claim = inquiry.claim if alarm.rewritten is None else inquiry.claim & alarm.rewritten
     uses_of_i = {node.op for node in claim.walk() for part in node.args if part.op == "var" and part.value == "i"}
-    numbers = {symbol.value for symbol in claim.free if symbol.sort == REAL}
-    has_differential = _DIFFERENTIAL.search(inquiry.step.left.tex + inquiry.step.right.tex)
-    return uses_of_i == {"mul"} or bool(numbers & {"I", "I_bold"} or ("d" in numbers and has_differential))
+    tex = f"{inquiry.step.left.tex} = {inquiry.step.right.tex}"
+    doubted = {"I", "I_bold", *_OPERATOR.findall(tex), *["d"] * bool(_DIFFERENTIAL.search(tex))}
+    return uses_of_i == {"mul"} or any(symbol.value in doubted and symbol.sort == REAL for symbol in claim.free)
 
 
 def _has_mispaired_bars(inquiry: Inquiry, _: Alarm) -> bool:
@@ -79,6 +81,12 @@ def _is_another_copy(inquiry: Inquiry, alarm: Alarm) -> bool:
     if repair is None or repair.kind != "symbol" or repair.old.sort != INT or repair.parent.op != "app":
         return False
     return any(repair.parent.args[0] in mean.free for mean in filter(is_mean, inquiry.claim.walk()))
+
+
+def _may_be_nested(_: Inquiry, alarm: Alarm) -> bool:
+    """Whether its repair only puts one event of a sequence for another, which the first may imply."""
+    repair = alarm.repair
+    return repair is not None and repair.parent.op == "app" and repair.parent.sort == PROP
 
 
 def _may_follow_from_its_reasons(inquiry: Inquiry, _: Alarm) -> bool:
@@ -147,11 +155,12 @@ _BY_THE_TEXT = (
 _WITHDRAWALS = (
     *_BY_THE_TEXT,
     # The rest are for alarms that rest on drawn values. Those that try more values come last.
-    (_has_a_false_number, "It fails as read, but its I, i or d may be no real number."),
+    (_has_a_false_number, "It fails as read, but one of its letters may be no real number."),
     (_has_mispaired_bars, "It fails as read, but its bars may pair in another way."),
     (_has_a_fixed_copy, "It fails as read, but a sample and its copy may both be random."),
     (_lacks_its_optimum, "The values tried may lack the best one."),
     (_is_another_copy, "Under a mean, one example may stand for another."),
+    (_may_be_nested, "Its events may be nested."),
     (_may_follow_from_its_reasons, "It may follow from the reasons given for it."),
     (_holds_if_centred, f"{_HELD} with the means that it drops taken as zero."),
     (_holds_as_usually_tied, f"{_HELD} with its letters related as they usually are."),

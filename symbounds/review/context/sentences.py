@@ -122,7 +122,7 @@ _AFRESH = re.compile(r"\b(?:case|other|similar|likewise|also|instead|improv|bett
 _DISOWNS = re.compile(
     r"\b(?:contradict|absurd|impossible|to the contrary|not (?:true|have|hold|the case)|is (?:wrong|false)|tempt"
     r"|mistake|disprove|(?:might|may) (?:hope|think|guess)|(?:this|which) fails"
-    r"|up to (?:\w+ )?(?:constant|log)|(?:first|leading) order|asymptotically|in the limit|modulo"
+    r"|up to (?:\w+ )?(?:constant|log)|(?:first|leading) order|asymptotically|in the limit|mod(?:ulo)?\b"
     r"|for (?:very )?(?:large|small) §|roughly|informally|heuristic|absorbing|rescaling §"
     r"|(?:ignor|neglect|dropp|omitt|hid)ing (?:[\w-]+ ){0,2}(?:constant|\w+[- ]order|logarithmic))",
     re.IGNORECASE,

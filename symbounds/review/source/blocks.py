@@ -116,7 +116,7 @@ class Blocks:
             self._within.append(Environment(kind, name, token.place, title))
             if is_restatable:
                 self._restatable[spelling(self.stream.argument())] = self._within[-1]
-        elif _is_bare_formula(self.stream.ahead(closing)):
+        elif _is_bare_formula([token.text, *self.stream.ahead(closing)]):
             self._display(token, name, closing)
 
     def _end(self, name: str) -> None:
@@ -190,8 +190,9 @@ class Blocks:
 def _is_bare_formula(body: Sequence[str]) -> bool:
     """Whether an unknown environment can only be a display: TeX would refuse its content as text."""
     has_own_formulas = any(text in (*INLINE, r"\[", r"\ensuremath") or name_of(text) in DISPLAYS for text in body)
-    has_sign = any(text in _ONLY_IN_FORMULAS or (text == "&" and after in RELATIONS) for text, after in pairwise(body))
-    return has_sign and not has_own_formulas
+    is_table = any("tabular" in text for text in body)
+    is_aligned = not is_table and any(text == "&" and after in RELATIONS for text, after in pairwise(body))
+    return (is_aligned or not _ONLY_IN_FORMULAS.isdisjoint(body)) and not has_own_formulas
 
 
 def _with_claims(step: SourceStep, claims: list[list[Token]]) -> SourceStep:

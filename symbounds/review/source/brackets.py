@@ -12,8 +12,11 @@ _CLOSING = {sign: value for sign, (kind, value) in SYMBOLS.items() if kind == "C
 _OPENING |= {r"\langle": "<", "⟨": "<", r"\llbracket": "[["}
 _CLOSING |= {r"\rangle": "<", "⟩": "<", r"\rrbracket": "[["}
 _ROUNDING = {_OPENING[r"\lfloor"], _CLOSING[r"\rceil"]}
-_GIVEN = re.compile(r"[\w)]\|(?:\\?[A-Z]|\\math)")
-"""As in X | Θ."""
+_BETWEEN = re.compile(r"[\w)}]\|(?:\\?[A-Z]|\\math|[\w\\,{]+$)|(\\[,;:])\\?\|\1")
+"""As in X | Θ and y | a, b, or spaced on both sides as an operator is."""
+_BEFORE_A_SET = (r"\in", r"\left", "=", r"\cup", r"\cap", r"\times", r"\to", r"\subset")
+_NEEDS_NO_PARTNER = re.compile(r"\\left§\\\{|\\right§\\\}|(?:^|\\\\)&?(?:\d|[a-z]|[iv]+)§\)|\|[^,|]{1,12}§\\rangle")
+"""With § before the bracket: the brace beside a system of equations, the label of an item, a ket."""
 _BARS = {"|": 1, r"\vert": 1, r"\lvert": 1, r"\rvert": 1, r"\|": 2, r"\Vert": 2, r"\lVert": 2, r"\rVert": 2}
 
 
@@ -30,7 +33,7 @@ def paired(nodes: Sequence[Node]) -> tuple[dict[int, int], list[int]]:
         innermost, kind = opened[-1] if opened else (-1, "")
         if text in ",;" and opened:
             commas.add(innermost)
-        elif (text == "]" and previous in (r"\in", r"\left")) or (angle and text == "<"):
+        elif (text == "]" and previous in _BEFORE_A_SET) or (angle and text == "<"):
             opened.append((index, "[" if text == "]" else "<"))
         elif text == "[" and innermost in commas and kind == "[" and _ends_interval(nodes, index, previous):
             pairs[opened.pop()[0]] = index
@@ -63,8 +66,9 @@ def lone_brackets(nodes: Sequence[Node]) -> Iterator[Fault]:
         # Two that are left over are one slip as a rule: ( closed by ].
         index = lone[0]
         bracket, following = printed[index], printed[index + 1 : index + 3]
-        is_system = bracket.text == r"\{" and printed[index - 1].text == r"\left"
-        if not is_system and not any(node.text.endswith(("{cases}", "matrix}")) for node in following):
+        shown = "".join("§" * (node is bracket) + node.text.strip() for node in printed)
+        has_rows = any(node.text.endswith(("{cases}", "matrix}")) for node in following)
+        if not has_rows and not _NEEDS_NO_PARTNER.search(shown):
             verb = "is never closed" if bracket.text in _OPENING else "closes nothing"
             yield Fault("bracket", bracket.place, f"the bracket {bracket.text} {verb}")
     for node in printed:
@@ -93,15 +97,16 @@ def lone_bar(side: Sequence[Node]) -> Fault | None:
     index = 0
     while index < len(printed):
         node = printed[index]
-        following = next((other.text for other in printed[index + 1 : index + 3] if other.text != " "), "")
-        if node.text in _BARS:
+        if node.text in _BARS and (not index or printed[index - 1].text not in ("_", "^")):  # Unlike that of v_∥.
             bars.append(node)
             # With an odd count so far, a subscript shows the bar of "evaluated at".
-            if following == "_" and sum(_BARS[bar.text] for bar in bars) % 2:
+            following = [other.text for other in printed[index + 1 : index + 8] if other.text != " "]
+            has_subscript = following[:1] == ["_"] or following[:3:2] == ["^", "_"]
+            if has_subscript and sum(_BARS[bar.text] for bar in bars) % 2:
                 bars.pop()
         index = pairs.get(index, index) + 1
     shown = "".join(node.text for node in printed if node.text != " ")
-    if len(bars) == 1 and _GIVEN.search(shown):
+    if len(bars) == 1 and _BETWEEN.search(shown):
         return None
     singles = [bar for bar in bars if _BARS[bar.text] == 1]
     doubles = [bar for bar in bars if _BARS[bar.text] == 2]

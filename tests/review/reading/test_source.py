@@ -223,6 +223,24 @@ def test_a_lone_bracket_is_a_fault(paper, formula, message):
 @pytest.mark.parametrize(
     "formula",
     [
+        r"v = v_\| + v_\perp",
+        r"c = a \,\|\, b",
+        r"c = x^2 \Big|^b_a",
+        r"y_i | \theta = e_i",
+        r"A = ]0, 1] \cup [2, 3[",
+        r"ii) \quad x \le y",
+        r"\left. \begin{array}{l} a = b \\ c = d \end{array} \right\} \implies e = f",
+        r"v = a |0\rangle",
+    ],
+)
+def test_some_brackets_need_no_partner(paper, formula):
+    (display,) = load(paper(rf"\[ {formula} \]")).displays
+    assert not display.faults
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
         r"f(x) \le 1, \quad x \in (0, 1] \cup [2, \infty), y \in \left]0, 1\right[, z \in ]0, 1[",
         r"\left. f'(x) \right|_{x = 0} = f(x) \big|_a^b",
         r"H(X | Y) + D(P \| Q) + \Pr[|X| > 1 \mid Y] = \left\langle a, b \right\rangle + ||x||",
