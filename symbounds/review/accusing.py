@@ -26,6 +26,7 @@ from symbounds.review.alarms.near_misses import CURVES, core_of, is_self_contain
 from symbounds.review.alarms.neighbours import is_among_bounds, lacks_its_inequality, makes_a_choice, solves
 from symbounds.review.alarms.rearrangements import between_statements, from_premise, is_comparison, under_the_mean
 from symbounds.review.alarms.residues import is_mean
+from symbounds.review.alarms.sharp_repairs import with_a_sharp_repair
 from symbounds.review.alarms.tails import against_a_coin
 from symbounds.review.alarms.weights import against_all_weights
 from symbounds.review.alarms.withdrawals import fails_despite_the_reasons, why_withdrawn
@@ -265,6 +266,17 @@ def _even_if_provable(inquiry: Inquiry) -> Alarms:
         yield as_an_identity(inquiry.claim, inquiry.setting, needs_repair=True)
 
 
+def _with_the_facts(inquiry: Inquiry) -> Alarms:
+    """A link of a chain may cite an earlier claim word for word."""
+    is_link = inquiry.situation.before is not None or inquiry.situation.is_followed
+    is_update = _is_assignment(inquiry) and inquiry.claim.args[0] in inquiry.claim.args[1].walk()
+    is_accounted_for = (
+        inquiry.found.held and inquiry.claim.op == "eq" and any(lone_symbols(inquiry.claim, inquiry.setting))
+    )
+    if not (is_update or is_accounted_for):
+        yield with_a_sharp_repair(inquiry, may_repeat=is_link or _follows_on(inquiry))
+
+
 def _as_stated(inquiry: Inquiry) -> Alarms:
     """For all values of the letters that its sentence says "for all" of, or that its theorem gives a range."""
     memory = inquiry.gatherer.memory
@@ -322,5 +334,6 @@ _KINDS = (
     _Kind(_is_open_comparison, _as_stated, outlasts_proof=True),
     _Kind(_is_open, _as_an_inequality, outlasts_proof=True),
     _Kind(_has_not_held, _as_a_link, outlasts_proof=True),
+    _Kind(_is_open_comparison, _with_the_facts),
     _Kind(_is_bound, _as_a_tail_bound, is_from_trials=False),
 )

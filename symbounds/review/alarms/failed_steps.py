@@ -166,7 +166,7 @@ def against_all_values(claim: Term, setting: StepContext, general: set[Term]) ->
     elif not (cases and holds(claim, setting.given(*(PaperFact(one > 0, NOTATION) for one in signed)), signed=True)):
         return None
     failures = (one for case in cases if (one := _tried(claim, case)) and one.trial.failed)
-    witness = next(filter(None, (one.witness() for one in failures if not _is_loosely_meant(one))), None)
+    witness = next(filter(None, (one.witness() for one in failures if not is_loosely_meant(claim, one.trial))), None)
     return witness and Alarm(setting, witness)
 
 
@@ -207,7 +207,12 @@ def as_an_identity(claim: Term, setting: StepContext, needs_repair: bool = False
         return None
     with suppress(Exhausted), trial_budget(BUDGET):
         failure = _tried(claim, setting) if _is_explicit(claim) else None
-        if failure and failure.is_explained and fails_mostly(failure.trial) and not _is_loosely_meant(failure):
+        if (
+            failure
+            and failure.is_explained
+            and fails_mostly(failure.trial)
+            and not is_loosely_meant(claim, failure.trial)
+        ):
             witness = None if _holds_as_usual(failure) else failure.witness()
             return witness and _shortened(claim, Alarm(failure.setting, witness))
     return None
@@ -269,7 +274,7 @@ def _tried(claim: Term, setting: StepContext, known: Trial | None = None) -> _Fa
 def _of_the_whole(whole: _Failure, may_be_copy: bool) -> Alarm | None:
     """A repair that holds whatever the unexplained symbols are shows that the failure does not lean on them."""
     claim, setting, trial, _ = whole
-    if _is_loosely_meant(whole):
+    if is_loosely_meant(claim, trial):
         return None
     witness = cache(whole.witness)
     for repair in islice(mendings(claim, setting, trial, whole.may_loosen, may_be_copy), _MOST_PROVED):
@@ -354,9 +359,9 @@ def _is_rearranged(failure: _Failure, least_size: int) -> bool:
     return is_read and is_long and is_same and not _holds_as_usual(failure)
 
 
-def _is_loosely_meant(failure: _Failure) -> bool:
+def is_loosely_meant(claim: Term, trial: Trial) -> bool:
     """Whether it holds with logarithms to base 2, or to a few places."""
-    claim, worlds = failure.claim, failure.trial.failed[:3]
+    worlds = trial.failed[:3]
     may_be_in_bits = (claim.op == "eq" or not claim.free) and all(world.holds(_in_bits(claim)) for world in worlds)
     return may_be_in_bits or _is_rounded(claim, worlds[0])
 

@@ -66,7 +66,7 @@ def mendings(
     is_inequality, mostly = claim.op in ("le", "lt"), fails_mostly(trial)
     if not all(is_numeric(side.sort) or side.sort == PROP for side in claim.args) or claim.op in ("ne", "implies"):
         return  # Any change that makes its conclusion true would mend an implication.
-    if _settles_a_case(claim, trial):
+    if settles_a_case(claim, trial):
         return
     exact, slack = list[Repair](), list[Repair]()
     may_loosen = may_loosen and is_self_contained(claim, setting) and not compares_values(setting.unfolded(claim))
@@ -83,7 +83,7 @@ def mendings(
         for repair in () if is_hopeless else repairs(claim, trial.failed[0] if mostly else None):
             if (is_inequality and repair.kind not in kinds) or not strangers <= repair.old.free ^ repair.new.free:
                 continue
-            if _hides_an_unknown(repair, claim, setting) or not _holds_in(repair.claim, trial):
+            if hides_an_unknown(repair, claim, setting) or not holds_in(repair.claim, trial):
                 continue
             if not (may_be_copy and repair.kind in _TIGHTENING) and changes_nothing(repair.claim):
                 continue
@@ -91,7 +91,7 @@ def mendings(
                 continue
             if is_inequality and _is_slack(repair, trial):
                 slack += [repair] if may_loosen and _is_plausible_with_slack(repair) else []
-            elif (may_tighten or repair.kind == "bracket") and _is_confirmed(repair, setting, trial):
+            elif (may_tighten or repair.kind == "bracket") and is_confirmed(repair, setting, trial):
                 exact.append(repair)
                 if len(exact) == _MOST_FOUND:
                     break
@@ -101,16 +101,16 @@ def mendings(
     if claim.op == "eq" and mostly and _swaps_a_mean(claim) and (weaker := weakening(claim, setting, trial)):
         yield weaker
     if slack and fails_at_any_scale(claim, trial.failed):
-        for repair in sorted(slack, key=lambda repair: _slackness(repair.claim, trial))[: 2 * _MOST_FOUND]:
+        for repair in sorted(slack, key=lambda repair: slackness(repair.claim, trial))[: 2 * _MOST_FOUND]:
             is_vacuous = any(is_constant(side, trial) for side in repair.claim.args)
-            if not is_vacuous and survives(repair.claim, trial.failed) and _is_confirmed(repair, setting, trial):
+            if not is_vacuous and survives(repair.claim, trial.failed) and is_confirmed(repair, setting, trial):
                 yield repair._replace(is_slack=True)
 
 
 def weakening(equation: Term, setting: StepContext, trial: Trial) -> Repair | None:
     """The inequality that holds in its place, whatever the signs of its symbols."""
     for weaker in (Term("le", equation.args), Term("le", equation.args[::-1], flipped=True)):
-        if _holds_in(weaker, trial) and _keeps_holding(weaker, setting, True):
+        if holds_in(weaker, trial) and _keeps_holding(weaker, setting, True):
             return Repair(weaker, "relation", 0, equation, weaker, equation)
     return None
 
@@ -122,7 +122,7 @@ def compares_values(claim: Term) -> bool:
     return not ours.isdisjoint(theirs)
 
 
-def _hides_an_unknown(repair: Repair, claim: Term, setting: StepContext) -> bool:
+def hides_an_unknown(repair: Repair, claim: Term, setting: StepContext) -> bool:
     """Whether it moves a part that was not read, or drops a function: the step may rest on just what that means."""
     dropped = setting.reach(repair.old.free - repair.claim.free) - setting.reach(repair.claim.free)
     return unread_parts(repair.old) != unread_parts(repair.new) or any(
@@ -137,7 +137,7 @@ def _is_plausible_with_slack(repair: Repair) -> bool:
     return is_power or is_outer or (repair.kind == "number" and repair.old != ZERO)
 
 
-def _settles_a_case(claim: Term, trial: Trial) -> bool:
+def settles_a_case(claim: Term, trial: Trial) -> bool:
     """Whether it drops a maximum or an absolute value, and is right in some of the cases."""
     left, right = (sum(node.op in _KINKS for node in _outside_means(side)) for side in claim.args)
     if left == right or not any(world.holds(eq(*claim.args)) for world in trial.held):
@@ -147,7 +147,7 @@ def _settles_a_case(claim: Term, trial: Trial) -> bool:
     for kink in kinks[:_MOST_KINKS]:
         branches = (*kink.args, -kink.args[0])[:2]
         cases += [replace(case, kink, branch) for case in cases for branch in branches]
-    return len(kinks) > _MOST_KINKS or any(_holds_in(case, trial) for case in cases)
+    return len(kinks) > _MOST_KINKS or any(holds_in(case, trial) for case in cases)
 
 
 def _outside_means(node: Term) -> Iterator[Term]:
@@ -173,16 +173,16 @@ def _swaps_a_mean(claim: Term) -> bool:
     return opened(inner)[1].op == outer.op
 
 
-def _is_confirmed(repair: Repair, setting: StepContext, trial: Trial) -> bool:
+def is_confirmed(repair: Repair, setting: StepContext, trial: Trial) -> bool:
     """A random variable under an absolute value, or in an event X < −t, is meant to take both signs."""
     claim = repair.claim
     marks = (node.op == "abs" or (node.op in ("le", "lt") and node.args[1].op == "neg") for node in claim.walk())
     is_signed = CHANCE in claim.free and any(marks)
-    setting = _with_positive_letters(claim, setting) if is_signed else setting
+    setting = with_positive_letters(claim, setting) if is_signed else setting
     return _is_informative(claim, trial) and _keeps_holding(claim, setting, is_signed)
 
 
-def _with_positive_letters(claim: Term, setting: StepContext) -> StepContext:
+def with_positive_letters(claim: Term, setting: StepContext) -> StepContext:
     stated = {symbol for fact in setting.facts if is_range(fact.statement) for symbol in fact.statement.free}
     letters = ordered(claim.free - stated - setting.signed - {*setting.meanings})
     weights = (one for one in letters if one.sort == REAL or (is_indexed(one) and letter_of(one) in _WEIGHTS))
@@ -211,17 +211,17 @@ def is_backwards(claim: Term, setting: StepContext, trial: Trial) -> bool:
     has_lone_function = any(one.sort.parts for own in lone_symbols(claim, setting) for one in own)
     if any(events) and ((has_lone and is_one_sided) or (has_lone_function and not all(events))):
         return False
-    if _may_be_attained(claim, setting) or _drops_a_mean(setting.unfolded(claim)):
+    if may_be_attained(claim, setting) or _drops_a_mean(setting.unfolded(claim)):
         return False
-    if len(trial.failed) < 3 or _settles_a_case(claim, trial) or not _share_symbols(claim):
+    if len(trial.failed) < 3 or settles_a_case(claim, trial) or not _share_symbols(claim):
         return False
-    if not (_holds_in(turned, trial) and _keeps_holding(turned, setting)):
+    if not (holds_in(turned, trial) and _keeps_holding(turned, setting)):
         return False
     # A letter that both sides have, such as the λ of Chernoff's bound, is positive unless the paper says otherwise.
     is_rule = is_self_contained(turned, setting) and not (is_one_sided and CHANCE in claim.free)
     if is_rule and OUTCOME not in claim.walk() and setting.signed.isdisjoint(claim.free):
         return True
-    return _keeps_holding(turned, _with_positive_letters(claim, setting) if is_rule else setting, True)
+    return _keeps_holding(turned, with_positive_letters(claim, setting) if is_rule else setting, True)
 
 
 def _drops_a_mean(claim: Term) -> bool:
@@ -230,7 +230,7 @@ def _drops_a_mean(claim: Term) -> bool:
     return ONE in core.args and CHANCE in core.free and not has_event(core)
 
 
-def _may_be_attained(claim: Term, setting: StepContext) -> bool:
+def may_be_attained(claim: Term, setting: StepContext) -> bool:
     """Whether a symbol of one side may be chosen to give equality: the best λ, the j of max aᵢ ≤ aⱼ, a sure event."""
     lone, uses = lone_symbols(claim, setting), list(variables_in(claim.args[claim.flipped]))
     is_chosen = any(one.sort == REAL and uses.count(one) > 1 for one in lone[claim.flipped])
@@ -261,7 +261,7 @@ def _share_symbols(claim: Term) -> bool:
     return not telling.isdisjoint(claim.args[0].free & claim.args[1].free)
 
 
-def _holds_in(claim: Term, trial: Trial) -> bool:
+def holds_in(claim: Term, trial: Trial) -> bool:
     """In every world where it has a value, and that is most of those where the step failed."""
     valued = 0
     for position, world in enumerate(trial.worlds):
@@ -285,8 +285,8 @@ def _is_informative(claim: Term, trial: Trial) -> bool:
 
 def _is_slack(repair: Repair, trial: Trial) -> bool:
     is_inequality = repair.kind != "relation" and repair.claim.op in ("le", "lt")
-    return is_inequality and not _holds_in(eq(*repair.claim.args), trial)
+    return is_inequality and not holds_in(eq(*repair.claim.args), trial)
 
 
-def _slackness(claim: Term, trial: Trial) -> float:
+def slackness(claim: Term, trial: Trial) -> float:
     return sum((right - left) / (abs(left) + abs(right)) for left, right in _values(claim, trial) if left or right)

@@ -31,11 +31,11 @@ def is_comparison(statement: Term) -> bool:
     return statement.op in ("le", "lt", "eq") and is_numeric(statement.args[0].sort)
 
 
-def _edge_of(statement: Term) -> Term:
+def edge_of(statement: Term) -> Term:
     if statement.op == "forall":
         variable, body = opened(statement)
-        return forall(variable, _edge_of(body))
-    return statement.args[0] >> _edge_of(statement.args[1]) if statement.op == "implies" else eq(*statement.args)
+        return forall(variable, edge_of(body))
+    return statement.args[0] >> edge_of(statement.args[1]) if statement.op == "implies" else eq(*statement.args)
 
 
 def between_statements(claim: Term, setting: StepContext) -> Alarm | None:
@@ -84,7 +84,7 @@ def under_the_mean(claim: Term, setting: StepContext) -> Alarm | None:
 
 def _tight_at(event: Term, conclusion: Term, setting: StepContext) -> Iterator[Repair]:
     """The changes that make the bound just 1 on the edge of the event, and no less inside it."""
-    trial = unless_stuck(target := eq(*conclusion.args), _assuming(setting, _edge_of(event)).setup(), _WORLDS)
+    trial = unless_stuck(target := eq(*conclusion.args), _assuming(setting, edge_of(event)).setup(), _WORLDS)
     if trial.unmet or len(trial.worlds) < FEWEST_WORLDS or not fails_mostly(trial):
         return
     for found in repairs(target, trial.failed[0]):
@@ -141,19 +141,19 @@ def _on_the_edge(conclusion: Term, premise: Term, setting: StepContext, may_repe
 def _edge_repairs(conclusion: Term, premise: Term, setting: StepContext, may_repeat: bool) -> Iterator[Repair]:
     if setting.reach(conclusion.free).isdisjoint(premise.free) or _has_steps(conclusion) or _has_steps(premise):
         return
-    edge, target = _assuming(setting, _edge_of(premise)), eq(*conclusion.args)
+    edge, target = _assuming(setting, edge_of(premise)), eq(*conclusion.args)
     trial = unless_stuck(target, edge.setup(), _WORLDS)
     if trial.unmet or len(trial.worlds) < FEWEST_WORLDS or _is_off_by_one(conclusion, premise, trial):
         return
     given, premise = _assuming(setting, premise), core_of(premise)
     if not trial.failed and "eq" not in (conclusion.op, premise.op):
         turned = reversed_sign(conclusion)
-        if not _is_same(turned.claim, premise) and holds(turned.claim, given) and not holds(turned.claim, setting):
+        if not is_same(turned.claim, premise) and holds(turned.claim, given) and not holds(turned.claim, setting):
             yield turned
     for found in mendings(target, edge, trial) if trial.failed and fails_mostly(trial) else ():
         mended = Term(conclusion.op, found.claim.args, flipped=conclusion.flipped)
         is_mirrored = found.kind == "sign" and OUTCOME in conclusion.free and found.parent is target
-        is_copy = _is_same(mended, premise) and not (may_repeat and _is_new_bound(found, conclusion))
+        is_copy = is_same(mended, premise) and not (may_repeat and _is_new_bound(found, conclusion))
         if found.kind in _KINDS and not is_mirrored and not is_copy and holds(mended, given):
             yield from [] if holds(found.claim, setting, count=6) else [found._replace(claim=mended)]
 
@@ -168,7 +168,7 @@ def _is_off_by_one(conclusion: Term, premise: Term, trial: Trial) -> bool:
     return {conclusion.op, premise.op} == {"le", "lt"} and all(close(abs(gap), 1) for gap in gaps)
 
 
-def _is_same(first: Term, second: Term) -> bool:
+def is_same(first: Term, second: Term) -> bool:
     """A premise with one token changed is more often a twin of it, such as the bound on the other tail."""
     orders = (second.args, second.args[::-1])
     return any(all(changes_nothing(eq(a, b)) for a, b in zip(first.args, own, strict=True)) for own in orders)
@@ -183,7 +183,7 @@ def _against(statement: Term, premise: Term, conclusion: Term, setting: StepCont
     """Values at which the premise holds and the conclusion does not, and so the statement fails."""
     left, right = conclusion.args
     broken = [] if conclusion.op == "eq" else [right < left]
-    for facts in ([premise, *broken], [_edge_of(premise), premise]):
+    for facts in ([premise, *broken], [edge_of(premise), premise]):
         trial = unless_stuck(statement, _assuming(setting, *facts).setup(), FEWEST_WORLDS)
         if not trial.unmet and (witness := certified(statement, trial.failed)):
             return witness

@@ -1,11 +1,12 @@
 """Moving a world's values towards where an inequality fails. Drawn values seldom fall in a narrow band of failure."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import product
+from itertools import cycle, islice, product
 from operator import mul
+from random import Random
 from typing import Any
 
 from symbounds.review.evidence.floats import Law, NoValue, close
@@ -15,6 +16,8 @@ from symbounds.terms import REAL, Term, is_numeric
 _MOST_WORLDS = 3
 _MOST_CELLS = 8
 _ROUNDS = ((4, 1 / 4), (2, 1 / 2), (8, 1 / 8), (5 / 4, 4 / 5))
+_SCATTERINGS = 60
+_LEAPS = (1, 1, 1, 4, 1 / 4, 20, 1 / 20, 100, 1 / 100)
 _PROGRESS = 0.98
 _LONG_RUNS = (12.0, 48.0)
 HORIZONS = ("n", "T")
@@ -38,7 +41,28 @@ def pressed(inequality: Term, worlds: Iterable[World]) -> Iterator[World]:
             yield moved
 
 
-def fails_at_any_scale(inequality: Term, worlds: Collection[World]) -> bool:
+def scattered(inequality: Term, worlds: Sequence[World]) -> Iterator[World]:
+    """Failures far from the drawn values. Pressing alone may run off to where the sides only come ever closer.
+
+    >>> from symbounds.review.evidence.worlds import Setup
+    >>> from symbounds.terms import sqrt, var
+    >>> a, b, worlds = var("a"), var("b"), [World(0, Setup())]
+    >>> any(scattered(sqrt(a + 100 * b) <= sqrt(a) + 9 * sqrt(b), worlds))
+    True
+    """
+    draw = Random(0)
+    for world in islice(cycle(worlds), _SCATTERINGS):
+        moved = world.copy()
+        for cell in moved.touched_by(inequality):
+            if cell.sort.kind == "real":
+                cell.value *= draw.choice(_LEAPS)
+            elif cell.sort.kind == "integer" and not cell.arguments:
+                cell.value = draw.choice((cell.value, cell.value, *_LONG_RUNS[:1]))
+        if moved.holds(inequality) is False and all(map(moved.holds, moved.setup.facts)):
+            yield moved
+
+
+def fails_at_any_scale(inequality: Term, worlds: Collection[World], and_if_equal: bool = True) -> bool:
     """Whether it still fails with its letters much smaller, much larger, and equal. If not, it may rest on a range."""
     letters = {symbol for symbol in inequality.args[0].free & inequality.args[1].free if is_numeric(symbol.sort)}
     is_algebra = all(node.op != "integral" or node.args[1].op == "range" for node in inequality.walk())
@@ -48,7 +72,7 @@ def fails_at_any_scale(inequality: Term, worlds: Collection[World]) -> bool:
         return moved is None or _press(inequality, moved, letters if factor else inequality.args[0].free)
 
     is_continuous = is_algebra or any(letter.sort == REAL for letter in letters)
-    factors = (_FAR, *[1 / _FAR] * is_continuous, *[None] * is_algebra)
+    factors = (_FAR, *[1 / _FAR] * is_continuous, *[None] * (is_algebra and and_if_equal))
     is_failing = all(any(fails_when_scaled(world, k) for world in [*worlds][:_MOST_WORLDS]) for k in factors)
     return is_failing and any(_fails_in_the_long_run(inequality, world) for world in [*worlds][:_MOST_WORLDS])
 
@@ -73,7 +97,10 @@ def survives(inequality: Term, worlds: Collection[World]) -> bool:
 def _scaled(world: World, inequality: Term, factor: float | None) -> World | None:
     """With each real value times the factor, or with all equal if there is none. None if that breaks a fact."""
     world = world.copy()
+    numbers = {part for node in inequality.walk() if node.op != "app" for part in node.args}
     for cell in world.touched_by(inequality):
+        if not cell.arguments and cell.symbol in inequality.free - numbers:
+            continue  # Another index would only pick other entries.
         if cell.sort.kind == "real":
             cell.value = cell.value * factor if factor else 1 / 2
         elif cell.sort.kind == "integer" and factor == _FAR and not cell.arguments:

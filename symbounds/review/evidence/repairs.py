@@ -19,20 +19,25 @@ from symbounds.terms import (
     INT,
     ONE,
     PROP,
+    REAL,
     ZERO,
     Term,
     add,
     event_of,
+    exp,
     fits,
+    integral,
     is_numeric,
     line_integral,
     line_integrand,
+    log,
     mul,
     num,
     operands,
     ordered,
     sqrt,
     substitute,
+    unbind,
     var,
 )
 
@@ -58,6 +63,8 @@ class Repair(NamedTuple):
     new: Term
     parent: Term
     is_slack: bool = False
+    rebuild: Rebuild | None = None
+    """The step with any other term for `old`."""
 
     @property
     def place(self) -> str:
@@ -79,6 +86,8 @@ class Repair(NamedTuple):
             return f"{place}, {brief(self.old)} has the wrong sign"
         if self.kind == "bracket" and (self.old.op, self.new.op) == ("mul", "add") and self.old.args == self.new.args:
             return f"{place}, a plus sign is missing before {brief(self.old.args[-1])}"
+        if self.kind == "bracket" and self.old.op == "integral":
+            return f"{place}, {brief(self.old)} should be a product"
         if self.kind == "bracket" and self.old.op in _BRACKETED:
             return f"{place}, {brief(self.new.args[-1])} should stand outside the {self.old.op}"
         if self.kind == "symbol" and self.new.op in ("mul", "div") and self.old in self.new.args:
@@ -145,7 +154,7 @@ def _made(edits: Iterator[tuple[Kind, Term]], side: int, old: Term, parent: Term
     with suppress(SortError):
         for kind, new in edits:
             with suppress(SortError):
-                yield Repair(rebuild(new), kind, side, old, new, parent)
+                yield Repair(rebuild(new), kind, side, old, new, parent, rebuild=rebuild)
 
 
 class _Letters:
@@ -203,7 +212,7 @@ def variables_in(node: Term) -> Iterator[Term]:
 
 
 def _regrouped(node: Term, parent: Term) -> Iterator[tuple[Kind, Term]]:
-    """A bracket that closes in the wrong place or is missing, and a missing plus sign."""
+    """A bracket that closes in the wrong place or is missing, a missing plus sign, and a sum for a product."""
     if node.alias:
         definition, arguments = node.alias
         if node.op != "app" and len(arguments) == 2 and arguments[0].sort == arguments[1].sort:
@@ -230,6 +239,9 @@ def _regrouped(node: Term, parent: Term) -> Iterator[tuple[Kind, Term]]:
         if before.op == "mul":
             *factors, inner = operands(before, "mul")
             yield "bracket", add(*first, mul(*factors, inner + last))
+    elif node.op == "integral" and node.args[1].op == "range":
+        index, span, term = unbind(node)
+        yield "bracket", exp(integral(index, span, log(term)))
     elif node.op == "pow" and node.args[1].free:
         yield "power", node.args[0]
 
@@ -284,7 +296,7 @@ def _edits(
         return
     if node.op == "num":
         near = [balancing(_UNKNOWN, float(node.value)), *(node.value * k for k in (2, Fraction(1, 2), 4))]
-        values = dict.fromkeys([*near, node.value + 1, node.value - 1])
+        values = dict.fromkeys([*near, *(node.value + k for k in (1, -1, 2, -2)[: 4 if node.value > 9 else 2])])
         least = 0 if parent.op in ("add", "neg", "le", "lt") else _LEAST  # A factor of zero would drop a whole term.
         yield from (("number", num(v)) for v in values if v is not None and v != node.value and v >= least)
     if parent.op in ("le", "lt") and parent is not claim and _may_be_by_symmetry(claim):
@@ -304,6 +316,10 @@ def _edits(
         yield "ratio", node.args[1] if node.args[0] == ONE else node.args[1] / node.args[0]
     if node.op == "var" and parent.op == "div" and parent.args[0] is node:
         yield "symbol", ONE
+    if node.op == "add" and len(node.args) == 2 and node.args[0] == ONE and node.args[1].op == "neg":
+        yield "ratio", node.args[1].args[0]
+    elif node.op == "var" and node.sort == REAL and parent.op in ("mul", "div", "log"):
+        yield "ratio", 1 - node
     if node.op in ("min", "max"):
         yield "sign", Term("max" if node.op == "min" else "min", node.args)
     if node.op in ("var", "app") and parent.op != "add" and (node.sort == INT or parent.op in ("pow", "zpow")):

@@ -22,6 +22,7 @@ from symbounds.terms import (
     PROP,
     RANGE,
     REAL,
+    ZERO,
     Sort,
     Term,
     conjuncts,
@@ -95,6 +96,15 @@ class Setup:
     @cached_property
     def _choices(self) -> dict[tuple[int, tuple[float, ...]], tuple[float, ...]]:
         return {}
+
+    @cached_property
+    def fair_signs(self) -> set[Term]:
+        """The random variables that are 1 or −1 and have mean zero, which values drawn freely would seldom meet."""
+        cores = (core for fact in self.facts if len((core := _unquantified(fact)).args) == 2)
+        means = (core.args[0] for core in cores if core.op == "eq" and core.args[1] == ZERO)
+        terms = (opened(mean)[1] for mean in means if mean.op == "integral" and mean.args[1] is CHANCE)
+        centred = {term.args[0] for term in terms if term.op == "app" and is_random(term.args[0])}
+        return {symbol for symbol in centred if {*self.allowed(symbol, (1.0, -1.0, 1 / 2, 2.0))} == {1.0, -1.0}}
 
     def is_never_negative(self, symbol: Term) -> bool:
         return symbol in self.ranges and min(_allowed(tuple(self.ranges[symbol].values()), _NEGATIVE)) >= 0
@@ -191,6 +201,9 @@ class World:
                 if (id(symbol), cell.value) not in self._taken:
                     break
                 cell.value = self._drawn(cell.sort, symbol)
+            if arguments and symbol in self.setup.fair_signs:
+                other = self.cells.get((id(symbol), (*arguments[:-1], 3.0 - arguments[-1])))
+                cell.value = -other.value if other else cell.value
             self._taken.add((id(symbol), cell.value))
             self.cells[id(symbol), arguments] = cell
         self._found[key], self.touched[cell] = cell, None
@@ -253,7 +266,8 @@ class World:
             case "sequence":
                 return tuple(self._drawn(sort.parts[0], symbol) for _ in range(6))
             case "distribution":
-                weight = choose(_WEIGHTS[:2] if self.simple else _WEIGHTS)
+                is_fair = symbol is CHANCE and self.setup.fair_signs
+                weight = choose(_WEIGHTS[: 1 if is_fair else 2 if self.simple else None])
                 if symbol is CHANCE and self._has_tosses:
                     tails = [outcome.bit_count() for outcome in range(2**TOSSES)]
                     return tuple((k + 1.0, weight ** (TOSSES - t) * (1 - weight) ** t) for k, t in enumerate(tails))
@@ -363,6 +377,10 @@ def _about_one_value(fact: Term) -> Term | None:
     if not is_numeric(name.sort) or not (is_general or (name.op == "var" and name not in bound)):
         return None
     return Term(fact.op, tuple(_VALUE if side is name else side for side in fact.args))
+
+
+def _unquantified(statement: Term) -> Term:
+    return _unquantified(opened(statement)[1]) if statement.op == "forall" else statement
 
 
 def _requantified(bound: set[Term], statement: Term) -> Term:

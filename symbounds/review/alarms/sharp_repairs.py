@@ -1,0 +1,251 @@
+"""Steps that fail even with the paper's facts, and that one change turns into just what those facts give.
+
+Many a change makes an inequality true. The author's own is sharp: with a little of the change left out, it fails.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, partial
+from itertools import chain, islice
+from typing import NamedTuple
+
+from symbounds.errors import SortError
+from symbounds.review.alarms.failed_steps import BUDGET, FEWEST_WORLDS, Alarm, is_loosely_meant, proved
+from symbounds.review.alarms.inquiry import Inquiry
+from symbounds.review.alarms.near_misses import (
+    compares_values,
+    core_of,
+    fails_mostly,
+    hides_an_unknown,
+    holds_in,
+    is_confirmed,
+    lone_symbols,
+    may_be_attained,
+    settles_a_case,
+    slackness,
+    with_positive_letters,
+)
+from symbounds.review.alarms.rearrangements import edge_of, is_comparison, is_same
+from symbounds.review.bridging import bridges, laws_for
+from symbounds.review.context.assertions import is_range
+from symbounds.review.context.laws import best_instances, quantities
+from symbounds.review.context.setting import NOTATION, PaperFact, StepContext
+from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
+from symbounds.review.evidence.pressing import HORIZONS, fails_at_any_scale, pressed, scattered, survives
+from symbounds.review.evidence.repairs import Repair, cancellations, changes_nothing, repairs, reversed_sign
+from symbounds.review.evidence.trials import Trial, unless_stuck
+from symbounds.review.evidence.witnesses import certified
+from symbounds.review.evidence.worlds import World
+from symbounds.review.proving import Verified
+from symbounds.review.reading import OUTCOME
+from symbounds.review.verifying import has_several_draws, holds, verified
+from symbounds.terms import INT, PROP, ZERO, Term, eq
+
+_WORLDS = 12
+_LARGEST = 200
+_MOST_PREMISES = _MOST_SHARP = 3
+_MOST_BRIDGES, _MOST_LOOSE = 2, 6
+_FEWEST_FAILED = 3
+_GOOD_FIT = 5
+_LEFT_OUT = 16
+"""A repair is sharp if the step fails without this fraction of it."""
+
+
+class _Failure(NamedTuple):
+    """The step fails in this `trial`, though the setting has these further `premises`."""
+
+    premises: Sequence[PaperFact]
+    setting: StepContext
+    trial: Trial
+
+
+def with_a_sharp_repair(inquiry: Inquiry, may_repeat: bool) -> Alarm | None:
+    """It `may_repeat` an earlier claim, with the slip."""
+    claim = inquiry.claim
+    if is_range(claim) or compiled(claim).size > _LARGEST:
+        return None
+    for failure in _failures(inquiry):
+        found: list[Repair] = []
+        with suppress(Exhausted), trial_budget(BUDGET):
+            sharp = (one for one in _sharp_repairs(claim, failure) if not _is_idle(one, claim, failure, may_repeat))
+            found.extend(islice(sharp, _MOST_SHARP))
+        if found and (raised := _with_evidence(inquiry, min(found, key=_unlikeliness), failure)):
+            return raised
+    return None
+
+
+def _failures(inquiry: Inquiry) -> list[_Failure]:
+    """As it stands, and with the likeliest facts. There is none if any of these saves it."""
+    claim, gatherer, setting = inquiry.claim, inquiry.gatherer, inquiry.setting
+    found, facts = [_tried(claim, setting, [])], list[PaperFact]()
+    if found[0].trial.failed and not gatherer.memory.is_in_theorem and not (inquiry.found.held and claim.op == "eq"):
+        with suppress(Exhausted), trial_budget(BUDGET // 2):
+            facts.extend(islice(_premises(inquiry, found[0].trial), _MOST_PREMISES))
+    for premises in (*([fact] for fact in facts), *[facts[:2]] * (len(facts) > 1)):
+        found.append(_tried(claim, gatherer.widened(setting, claim, premises), premises))
+    found = [one for one in found if not one.trial.unmet and len(one.trial.worlds) >= FEWEST_WORLDS]
+    return found if all(one.trial.failed for one in found) else []
+
+
+def _tried(claim: Term, setting: StepContext, premises: Sequence[PaperFact]) -> _Failure:
+    trial = Trial()
+    with suppress(Exhausted), trial_budget(BUDGET // 3):
+        unless_stuck(claim, setting.setup(), _WORLDS, into=trial)
+        if trial.passed and claim.op != "eq" and not _unaccounted(claim, setting):
+            trial.failed.extend(islice(_elsewhere(claim, trial.held), _FEWEST_FAILED))
+    return _Failure(premises, setting, trial)
+
+
+def _elsewhere(bound: Term, worlds: Sequence[World]) -> Iterator[World]:
+    return chain(scattered(bound, worlds), pressed(bound, worlds))
+
+
+def _premises(inquiry: Inquiry, trial: Trial) -> Iterator[PaperFact]:
+    """Those that rule out a failure. One with a condition may be a definition, which is met for other values."""
+    laws = laws_for(inquiry.reading, inquiry.situation.conditions, inquiry.gatherer, inquiry.step.chain)
+    for fact, guards, fit in best_instances(laws, inquiry.claim, _WORLDS):
+        core = core_of(fact.statement)
+        is_usable = is_comparison(core) and (core.op == "eq" or inquiry.claim.op != "eq") and (fact.firm or not guards)
+        if fit > _GOOD_FIT and is_usable and not all(world.holds(fact.statement) for world in trial.failed[:4]):
+            yield fact
+
+
+def _sharp_repairs(claim: Term, failure: _Failure) -> Iterator[Repair]:
+    premises, setting, trial = failure
+    lone, is_bound = _unaccounted(claim, setting), claim.op != "eq"
+    if len(lone) > fails_mostly(trial) or (compares_values(claim) and not premises):
+        return
+    if is_loosely_meant(claim, trial):
+        return
+    if not is_bound and (len(trial.failed) < len(trial.held) or settles_a_case(claim, trial)):
+        return
+    is_beyond_any_range = cache(partial(_is_beyond_any_range, claim, failure))
+    for repair in _candidates(claim, failure, lone):
+        if is_bound and not is_beyond_any_range(and_if_equal=not _is_rounded(repair)):
+            continue
+        if is_confirmed(repair, setting, trial) and (not is_bound or survives(repair.claim, trial.failed)):
+            yield repair
+
+
+def _is_beyond_any_range(claim: Term, failure: _Failure, and_if_equal: bool) -> bool:
+    """A letter that has a definition cannot be scaled, so that is left out."""
+    is_defined = failure.setting.meanings and not failure.premises
+    trial = _tried(claim, replace(failure.setting, meanings={}), []).trial if is_defined else failure.trial
+    return fails_at_any_scale(claim, trial.failed, and_if_equal)
+
+
+def _candidates(claim: Term, failure: _Failure, lone: set[Term]) -> Iterator[Repair]:
+    """Those that make the sides equal on the edge, then the other direction, and then those that leave least slack."""
+    (premises, setting, trial), edge, loose = failure, _on_the_edge(claim, failure), list[Repair]()
+    kinds = ("sign", "ratio", *("number", "factor", "power", "bracket") * _may_loosen(claim, setting))
+    for repair in (one for one in repairs(claim, edge.failed[0]) if _is_plausible(one, failure, lone)):
+        if not (holds_in(repair.claim, edge) and holds_in(repair.claim, trial)):
+            continue
+        if hides_an_unknown(repair, claim, setting) or cancellations(repair.claim) > cancellations(claim):
+            continue
+        if holds_in(eq(*repair.claim.args), edge):
+            # A bound that is one change from an identity may rest on the sign of what was changed.
+            yield from [repair] if premises or claim.op == "eq" else []
+        elif repair.kind in kinds and (repair.kind != "ratio" or repair.old.op == "div"):
+            loose.append(repair._replace(is_slack=True))
+    if claim.op != "eq" and not lone and _is_backwards(claim, failure):
+        yield reversed_sign(claim)._replace(is_slack=True)
+    loose.sort(key=lambda one: slackness(one.claim, edge))
+    yield from (one for one in loose[:_MOST_LOOSE] if _is_needed_in_full(one, edge))
+
+
+def _may_loosen(claim: Term, setting: StepContext) -> bool:
+    """A constant may be better than in general by a quantity of which nothing is known, or as cross terms vanish."""
+    facts = (fact.statement for fact in setting.stated if fact.source != NOTATION and len(fact.statement.free) > 1)
+    lone = (quantities(claim.args[0]) ^ quantities(claim.args[1])).difference(*map(quantities, facts))
+    return all(one.sort == INT for one in lone) and not has_several_draws(claim, setting)
+
+
+def _is_backwards(claim: Term, failure: _Failure) -> bool:
+    """Whatever the signs of its functions and random variables."""
+    _, setting, trial = failure
+    turned = reversed_sign(claim).claim
+    if len(trial.failed) < _FEWEST_FAILED or not holds_in(turned, trial):
+        return False
+    if may_be_attained(claim, setting) or settles_a_case(claim, trial):
+        return False
+    return holds(turned, with_positive_letters(claim, setting), signed=True)
+
+
+def _unaccounted(claim: Term, setting: StepContext) -> set[Term]:
+    """The symbols that only one side has, and that no fact compares with another. A bound may be uniform in n."""
+    comparisons = (fact.statement for fact in setting.facts if is_comparison(core_of(fact.statement)))
+    compared = (setting.reach(one.free) for one in comparisons if not is_range(one) and len(one.free) > 1)
+    lone = set[Term]().union(*lone_symbols(claim, setting)).difference([OUTCOME], *compared)
+    return {one for one in lone if not (one.sort == INT and one.value in HORIZONS and claim.op != "eq")}
+
+
+def _on_the_edge(claim: Term, failure: _Failure) -> Trial:
+    """Where the premises hold with equality."""
+    premises, setting, trial = failure
+    facts = (one._replace(statement=edge_of(one.statement)) if one in premises else one for one in setting.facts)
+    edge = unless_stuck(claim, replace(setting, facts=tuple(facts)).setup(), _WORLDS)
+    return edge if premises and edge.failed and not edge.unmet and len(edge.worlds) >= FEWEST_WORLDS else trial
+
+
+def _is_plausible(repair: Repair, failure: _Failure, lone: set[Term]) -> bool:
+    """Dropping a function or a symbol, or negating a side of a bound, mends too much. Events may be symmetric."""
+    is_bound = repair.claim.op != "eq"
+    if repair.kind == "sign":
+        return repair.parent.sort != PROP if is_bound else repair.old.sort != PROP
+    if is_bound and (lone or (repair.parent.op == "app" and repair.kind != "index")):
+        return False
+    if repair.kind == "power":
+        return (not is_bound or bool(failure.premises)) and repair.old.op not in ("exp", "log")
+    if repair.kind == "symbol":
+        return repair.claim.free >= repair.old.free and not is_bound
+    return not (is_bound and repair.old == ZERO)
+
+
+def _is_needed_in_full(repair: Repair, edge: Trial) -> bool:
+    """An event cannot be turned round in part."""
+    if repair.rebuild is None or repair.old.sort == PROP:
+        return repair.old.sort == PROP
+    with suppress(SortError):
+        short = repair.rebuild(repair.new + (repair.old - repair.new) / (2 if _is_rounded(repair) else _LEFT_OUT))
+        return any(world.holds(short) is False for world in edge.worlds) or any(_elsewhere(short, edge.worlds))
+    return False
+
+
+def _is_rounded(repair: Repair) -> bool:
+    """Whether it mends a constant that was nearly right, as 45 is for 47. A range would have changed it by more."""
+    return repair.kind == "number" and 8 * abs(repair.new.value - repair.old.value) < repair.new.value
+
+
+def _is_idle(repair: Repair, claim: Term, failure: _Failure, may_repeat: bool) -> bool:
+    """No author writes a step that changes nothing. A premise with one change is often its twin, or a finer bound."""
+    cores, bounded = [core_of(fact.statement) for fact in failure.premises], claim.args[claim.flipped]
+    is_copy = any(is_same(repair.claim, one) or (bounded in one.args and one.op != "eq") for one in cores)
+    return changes_nothing(repair.claim) or (is_copy and not may_repeat)
+
+
+def _unlikeliness(repair: Repair) -> tuple[bool, bool]:
+    return repair.is_slack and repair.kind != "relation", repair.kind not in ("number", "sign")
+
+
+def _with_evidence(inquiry: Inquiry, repair: Repair, failure: _Failure) -> Alarm | None:
+    """Trials can fall short of the worst case, so a repair that leaves slack must be proved."""
+    witness = certified(inquiry.claim, failure.trial.failed)
+    proof = proved(repair, failure.setting) or (None if repair.is_slack else _bridged(inquiry, repair, failure))
+    if (proof and (witness or repair.kind != "relation")) or (
+        witness and not repair.is_slack and not _unaccounted(inquiry.claim, failure.setting)
+    ):
+        return Alarm(failure.setting, witness, repair, proof, mended=repair.claim)
+    return None
+
+
+def _bridged(inquiry: Inquiry, repair: Repair, failure: _Failure) -> Verified | None:
+    """A proof by the paper's equations and the rules of its notation, such as a series."""
+    reading, own = replace(inquiry.reading, term=repair.claim), (*inquiry.situation.conditions, *failure.premises)
+    with suppress(Exhausted), trial_budget(BUDGET):
+        laws = laws_for(reading, own, inquiry.gatherer, inquiry.step.chain)
+        for bridge in islice(bridges(reading, own, laws, inquiry.gatherer, Trial()), _MOST_BRIDGES):
+            if (proof := verified(bridge.claim, bridge.setting, bridge.tried())) is not None:
+                return proof._replace(setting=proof.setting.given(*bridge.equations))
+    return None

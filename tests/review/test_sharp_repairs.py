@@ -1,0 +1,33 @@
+"""A step that one change turns into just what the paper's facts give is a slip."""
+
+import pytest
+
+SLIPS = [
+    (r"\[ H(U, V) + H(V, W) \le H(U, V, W) + H(V) \]", "≤ should be ≥"),
+    (r"\[ \sum_{k=0}^\infty \frac{(3u)^k}{k!} = e^{2u} \]", "should be"),
+    (r"\[ \sum_{k=0}^{T} 2^{-k} \le \frac{3}{2} \]", "should be"),
+    (r"\[ \sqrt{12 a b} + 20 b \le a + 22 b \]", "22 should be 23"),
+    (r"\[ (1 - r)(a - b) + b = (1 - r) a + (1 - r) b \]", "1 − r should be r"),
+    (
+        r"\begin{proof} We know \[ L(u) \le (1 + s) M(u). \] Hence \[ A \le L(u) \le (1 - s) M(u). \] \end{proof}",
+        "−s should be s",
+    ),
+]
+INNOCENT = [
+    r"\[ \frac{1}{s_t} - \frac{1}{s_{t-1}} \le \frac{1}{2 s_t} \]",
+    r"\[ \E[e^{s Y}] \le 1 + s^2 \E[Y^2] \]",
+    r"\[ \frac{k}{k + m} \le \frac{m}{k + m} \]",
+    r"\[ \E[(X + Y)^2] \le \E[X^2] + \E[Y^2] \]",
+    r"\begin{proof} For even $n$, \[ V \le 4 n s \] and for odd $n$, \[ V \le n s \] \end{proof}",
+]
+
+
+@pytest.mark.parametrize(("body", "repair"), SLIPS)
+def test_a_sharp_repair_is_proved(steps, body, repair):
+    (finding,) = (step for step in steps(body) if step["verdict"] == "suspect")
+    assert repair in finding["repair"]
+
+
+@pytest.mark.parametrize("body", INNOCENT)
+def test_a_step_with_no_sharp_repair_is_not_accused(verdicts, body):
+    assert "suspect" not in verdicts(body)
