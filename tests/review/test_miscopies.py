@@ -13,7 +13,9 @@ FAULTS = [
     (r"\[ \frac12 \E[U^2 + V^2] = \frac12 \E[U^2 \mid X] + \E[V^2 \mid X] \]", "a factor of 2"),
     (r"\[ \lim_k \sum_j e^{-a b_j} = \lim_k \sum_j e^{a b_j} \]", "but for a sign"),
     (r"\[ \frac1m \sum_{j=1}^m s_j g(z_j) = \sum_{j=1}^m s_j (h(z_j) + c) \]", "lost its factor 1/m"),
-    (r"\[ A + (u_k - v_k) \le B + (u_k + v_k) \le C + (u_k - v_k) \]", "the lines before and after"),
+    (r"\[ W = a \prod_t u_t = a [f(u)]^n = \exp(f(u)) \]", "lost the factor a"),
+    (r"Let $X$ be the count. \[ \Pr[X \le k/3] = \Pr[W - k \le -2k/3] \]", "W is on one side only"),
+    (r"Round $t$ pays $u_t$. \[ R(n) := \sum_{s=1}^n (u_t - v_s) \]", "the index t"),
     (BOUND + r"Hence \[ A = w \Pr[u = v] = w (1 + c)/k \]", "only with ≤"),
     (r"\[ \Pr[|S| > u] = 2 \exp(-u^2/v) \]", "a Gaussian tail"),
     (PROOF % (r"r = c \log(1/p)", r"r = a + b = c \log(1/p) + 1"), "but for one term"),
@@ -26,6 +28,8 @@ FAULTS = [
     (r"\[ S = a \sum_{k \in K} \]", "nothing after it"),
 ]  # fmt: skip
 INNOCENT = [
+    r"Let $W$ be its copy. \[ \Pr[X \le k/3] = \Pr[W \le k/3] \]",
+    r"Here $a = 1$. \[ W = a \prod_t u_t = a [f(u)]^n = \exp(n \log f(u)) \]",
     r"\[ \E[X^4] = 3 (\E[X^2])^2 \]",
     r"\[ \E[X] = \frac12 \E[X \mid A] \]",
     r"\[ \E_P[f(X)] = 2 \E_Q[f(X)] \]",
@@ -59,6 +63,15 @@ def test_a_look_alike_is_left_alone(paper, body):
 
 def test_a_miscopy_is_an_alarm(verdicts):
     assert verdicts(FAULTS[0][0]) == ["suspect"]
+
+
+def test_a_later_sum_does_not_use_the_index_of_an_earlier_one(steps):
+    (step,) = steps(r"\[ \sum_{s=1}^t a_t - \sum_{s=1}^t b_s < w \]")
+    assert "never uses its index" in step["reason"]
+
+
+def test_an_index_under_a_quantifier_is_not_astray(verdicts):
+    assert "suspect" not in verdicts(r"\[ L = 1_{\forall i, y_i \le u} \prod_{i=1}^n f(y_i) \]")
 
 
 def test_a_sum_over_a_primed_letter_must_use_it(steps):

@@ -33,7 +33,10 @@ class Discrepancy(NamedTuple):
 
     ratio: Fraction | None
     letter: str = ""
-    is_inner: bool = False
+
+    def __str__(self) -> str:
+        change = "one term" if self.ratio is None else "a sign" if self.ratio == -1 else f"a factor of {self.ratio}"
+        return f"but for a factor {self.letter}" if self.letter else f"but for {change}"
 
 
 def discrepancy(ours: Polynomial, theirs: Polynomial) -> Discrepancy | None:
@@ -52,7 +55,7 @@ def discrepancy(ours: Polynomial, theirs: Polynomial) -> Discrepancy | None:
             case [(str(letter), power)] if ratio == 1:
                 return Discrepancy(power, letter)
             case [(_Call("exp", old), -1), (_Call("exp", new), 1)] if ratio == 1:
-                return (inner := discrepancy(old, new)) and inner._replace(is_inner=True)
+                return discrepancy(old, new)
     return None
 
 

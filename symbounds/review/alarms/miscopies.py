@@ -1,26 +1,29 @@
 """A formula that is copied from one line to another, but for one change that nothing accounts for."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import groupby, product, starmap, takewhile
-from operator import eq
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from fractions import Fraction
+from itertools import groupby, product, starmap
 from typing import NamedTuple
 
-from symbounds.notation.grammar.tree import Node
-from symbounds.review.alarms.coefficients import Discrepancy, discrepancy, polynomial
-from symbounds.review.alarms.sides import Side, Tokens, fault_at, parsed, tokens_in
+from symbounds.notation.grammar.tree import Node, factors_of
+from symbounds.review.alarms.coefficients import discrepancy, polynomial
+from symbounds.review.alarms.sides import Side, Tokens, fault_at, parsed, shown, tokens_in
 from symbounds.review.reading.binders import chance_kind, free_names
-from symbounds.review.reading.names import is_letter, written
+from symbounds.review.reading.names import name_of, written
 from symbounds.review.source.document import Display, Fault, Prose, SourceStep
 from symbounds.review.source.text import Place
 
 _SIGNS = {"=": "=", "==": "=", ":=": "=", "<": "≤", "<=": "≤", ">": "≥", ">=": "≥"}
-_CONTEXT = 4
-"""Tokens that two phrases must share for one to be a copy of the other."""
-_SLIP = re.compile(r"\d*\|\d*|[+-]?\|[+-]?|(?:\^\d|√)?\|(?:\^\d|√)?")
+ATTAINED = re.compile(r"(?i)\b(?:equal|tight|sharp|attain|achiev|disjoint|exclusive|iff?\b|when|unless|must)")
+_WEIBULL = re.compile(r"Rayleigh|Weibull|\\chi|chi-|complex|planar|(?:two|2)-dim|bridge")
+_MOST_CLAIMS, _LONGEST_PROOF = 30, 120
+_SHORTEST_BOUND = 4
+"""In tokens. A shorter one is a range, whose end may well be reached."""
 
 
-class Claim(NamedTuple):
+class _Claim(NamedTuple):
     """What a chain says of its first side up to some step, or a relation in the text."""
 
     left: Node
@@ -30,80 +33,118 @@ class Claim(NamedTuple):
     step: SourceStep | None = None
 
 
-def claims_in(block: Prose | Display, formulas: Sequence[Side]) -> Iterator[Claim]:
+class Miscopies:
+    """What a paper claims, block by block, to compare its steps with."""
+
+    def __init__(self, blocks: Sequence[Prose | Display], formulas: Sequence[Sequence[Side]]) -> None:
+        self.blocks = blocks
+        self.claims = [list(_claims_in(block, sides)) for block, sides in zip(blocks, formulas, strict=True)]
+        self.about = defaultdict[Tokens, list[tuple[int, _Claim]]](list)
+        for position, claims in enumerate(self.claims):
+            for claim in claims:
+                self.about[tokens_in(claim.left)].append((position, claim))
+
+    def in_a_step(self, position: int, step: SourceStep, sides: Sequence[Side], k: int) -> Iterator[Fault]:
+        """The step leads from side `k` of its chain to the next."""
+        before, side = sides[k : k + 2]
+        if step.relation != "=" or not step.claimed:
+            return
+        yield from _rescaled(before, side)
+        yield from _lost_average(before, side)
+        yield from _lost_factor(before, side, [*sides[:k], *sides[k + 2 :]], self.about)
+        words = " ".join(one.text.tex for one in self.blocks[max(position - 1, 0) : position + 2])
+        if not _WEIBULL.search(words):
+            yield from _tail_as_equation(before, side)
+        for old in before.phrases if sides[2:] or not ATTAINED.search(words) else ():
+            earlier = [claim for at, claim in self.about.get(old, ())[:_MOST_CLAIMS] if at < position]
+            yield from _bound_as_equation(before, side, old, earlier)
+
+    def in_a_theorem(self, position: int) -> Iterator[tuple[SourceStep, Fault]]:
+        """The proof that follows it at once ends with its formula, but for one change that is not for the better."""
+        own, later = self.blocks[position].within[-1:], range(position, len(self.blocks))[:_LONGEST_PROOF]
+        if not own or own[0].kind != "theorem":
+            return
+        proof = next((self.blocks[k].within[-1:] for k in later if own[0] not in self.blocks[k].within), ())
+        derived = [one for k in later if proof and proof[0] in self.blocks[k].within for one in self.claims[k]]
+        for left, sign, right, place, step in self.claims[position] if derived and proof[0].kind == "proof" else ():
+            same = [one for one in derived if one.sign == sign and tokens_in(one.left) == tokens_in(left)]
+            goal, ends = polynomial(right), [polynomial(one.right) for one in same]
+            if step and ends and goal not in ends and (found := discrepancy(goal, ends[-1])):
+                is_looser = found.ratio and not found.letter and (found.ratio > 1) == (sign == "≤")
+                message = f"its proof ends at {same[-1].place} with the same formula, {found}"
+                yield from [(step, Fault("copy", place, message))] if sign == "=" or is_looser else ()
+
+
+def _claims_in(block: Prose | Display, formulas: Sequence[Side]) -> Iterator[_Claim]:
     for side in formulas if isinstance(block, Prose) else ():
         if side.tree.kind == "relation" and len(side.tree.signs) == 1 and side.tree.signs[0] in _SIGNS:
-            yield Claim(side.tree.parts[0], _SIGNS[side.tree.signs[0]], side.tree.parts[1], side.text.place)
+            yield _Claim(side.tree.parts[0], _SIGNS[side.tree.signs[0]], side.tree.parts[1], side.text.place)
     for _, chain in groupby(block.steps if isinstance(block, Display) else (), key=lambda step: step.chain):
         steps, signs = list(chain), set[str]()
         for step in steps:
             signs |= {_SIGNS.get(step.relation, "")} - {"="}
             if len(sides := parsed([steps[0].left, step.right])) == 2 and len(signs) < 2 and "" not in signs:
-                yield Claim(sides[0].tree, min(signs, default="="), sides[1].tree, step.place, step)
+                yield _Claim(sides[0].tree, min(signs, default="="), sides[1].tree, step.place, step)
 
 
-def there_and_back(before: Side, side: Side, after: Side) -> Iterator[Fault]:
-    """The lines before and after share a phrase, which this line has with another number, sign or power."""
-    kept = [one for one in before.phrases if one in after.phrases and not _find(one, side.tokens)]
-    fresh = [one for one in side.phrases if one not in before.phrases and one not in after.phrases] if kept else []
-    for old, new in product(sorted(kept, key=len, reverse=True), fresh):
-        if _is_slip(old, new) and not _find(new, before.tokens) and not _find(new, after.tokens):
-            message = f"it has {' '.join(new)} where the lines before and after have {' '.join(old)}"
-            yield fault_at(side, side.phrases[new], message, "copy")
-
-
-def rescaled(before: Side, side: Side) -> Iterator[Fault]:
+def _rescaled(before: Side, side: Side) -> Iterator[Fault]:
     """An equation whose sides have the same operators and the same terms, with another coefficient."""
-    ours, theirs = (
-        {written(sign.sub) for sign, _, body in one.operators if sign.sub and chance_kind(sign, body[0])}
-        for one in (before, side)
-    )
+    ours, theirs = ({written(sign.sub) for sign in one.means if sign.sub} for one in (before, side))
     if not before.operators or (ours and theirs and ours != theirs):
         return
     found = discrepancy(polynomial(before.tree), polynomial(side.tree))
     # Under a mean, a supremum or an integral, another sign may be a symmetry.
     may_be_symmetric = any(sign.value not in ("∑", "∏", "lim") for sign, _, _ in before.operators)
     if found and found.ratio and not found.letter and (found.ratio > 0 or not may_be_symmetric):
-        yield fault_at(side, side.tree, f"it repeats the terms of the other side, {_in_words(found)}", "copy")
+        yield fault_at(side, side.tree, f"it repeats the terms of the other side, {found}", "copy")
 
 
-def lost_average(before: Side, side: Side) -> Iterator[Fault]:
+def _lost_average(before: Side, side: Side) -> Iterator[Fault]:
     """An equation between sums up to n of the same terms, of which only one is divided by n."""
-    ours, theirs = ([one for one in each.operators if one[0].value == "∑"] for each in (before, side))
-    if len(ours) != 1 or len(theirs) != 1 or written(sign := ours[0][0]) != written(theirs[0][0]) or not sign.sup:
-        return
-    count = written(sign.sup)
-    terms = [_indexed(names, body) for _, names, body in (*ours, *theirs)]
-    is_divided = all(dict(term).get(count) == -1 for term, _ in polynomial(before.tree))
-    if is_divided and terms[0] and terms[0] == terms[1] and (before.count(count), side.count(count)) == (2, 1):
-        yield fault_at(side, theirs[0][0], f"the sum has lost its factor 1/{count}", "copy")
+    sums = [[(sign, names) for sign, names, _ in one.operators if sign.value == "∑"] for one in (before, side)]
+    match sums:
+        case [[(ours, names)], [(theirs, _)]] if ours.sup and written(ours) == written(theirs):
+            count = written(ours.sup)
+            old, new = (
+                {written(x) for x in one.tree.walk() if x.sub and written(x.sub) in names} for one in (before, side)
+            )
+            is_divided = _power_in(before, count) == -1 and (before.count(count), side.count(count)) == (2, 1)
+            if is_divided and old and old == new:
+                yield fault_at(side, theirs, f"the sum has lost its factor 1/{count}", "copy")
 
 
-def _indexed(names: set[str], body: Sequence[Node]) -> set[str]:
-    nodes = (node for part in body for node in part.walk() if is_letter(node))
-    return {written(node) for node in nodes if node.sub and names & free_names(node.sub)}
+def _lost_factor(before: Side, side: Side, others: Sequence[Side], valued: Collection[Tokens]) -> Iterator[Fault]:
+    """A letter that leads two sides of a chain is not in a third, which has no new letter to stand for it."""
+    letter = factors_of(before.tree)[0][0]
+    name, text = name_of(letter), written(letter)
+    is_lost = text in before.free - side.names - before.functions and side.free - side.functions <= before.names
+    is_number = text.islower() and before.count(name) == 1 and (text,) not in valued
+    if is_lost and is_number and side.free and any(_power_in(one, text) == 1 for one in others):
+        yield fault_at(side, side.tree, f"it has lost the factor {shown(name)}", "copy")
 
 
-def bound_as_equation(before: Side, side: Side, earlier: Sequence[Claim]) -> Iterator[Fault]:
+def _power_in(side: Side, letter: str) -> Fraction | None:
+    """That of a letter which divides every term."""
+    powers = {dict(term).get(letter) for term, _ in polynomial(side.tree)}
+    return powers.pop() if len(powers) == 1 else None
+
+
+def _bound_as_equation(before: Side, side: Side, old: Tokens, claims: Sequence[_Claim]) -> Iterator[Fault]:
     """An equation that puts b for a, where the paper has only a ≤ b."""
-    for claim in reversed(earlier):
-        old, new = tokens_in(claim.left), tokens_in(claim.right)
-        if claim.sign == "=" or len(new) < _CONTEXT or old not in before.phrases or _find(old, side.tokens):
+    for claim in claims:
+        new = tokens_in(claim.right)
+        results = (before.tokens[:at] + new + before.tokens[at + len(old) :] for at in _find(old, before.tokens))
+        if claim.sign == "=" or len(new) < _SHORTEST_BOUND or side.tokens not in results or _find(old, side.tokens):
             continue
-        is_put_in = any(
-            before.tokens[:at] + new + before.tokens[at + len(old) :] == side.tokens for at in _find(old, before.tokens)
-        )
-        signs = {one.sign for one in earlier if tokens_in(one.left) == old and tokens_in(one.right) == new}
-        if is_put_in and len(signs) == 1:
+        if all(one.sign == claim.sign for one in claims if tokens_in(one.right) == new):
             message = f"it takes for an equation what {claim.place} gives only with {claim.sign}"
             yield fault_at(side, side.tree, message, "copy")
 
 
-def tail_as_equation(before: Side, side: Side) -> Iterator[Fault]:
+def _tail_as_equation(before: Side, side: Side) -> Iterator[Fault]:
     """Pr[X > t] = exp(−t²/2), with no integral on the right that could make it exact."""
     events = [body[0].inside for sign, _, body in before.operators if chance_kind(sign, body[0]) == "Pr"]
-    is_closed = not any(chance_kind(sign, body[0]) for sign, _, body in side.operators)
-    if len(events) != 1 or events[0].signs not in ((">",), (">=",)) or not is_closed:
+    if len(events) != 1 or events[0].signs not in ((">",), (">=",)) or side.means:
         return
     powers = (one for one in side.phrases if one[:1] == ("exp",) or one[:3] == ("e", "^", "-"))
     squares = [(name, "^", "2") for name in free_names(events[0].parts[1])]
@@ -111,39 +152,5 @@ def tail_as_equation(before: Side, side: Side) -> Iterator[Fault]:
         yield fault_at(side, side.tree, "a Gaussian tail bounds a probability, and is not equal to it", "copy")
 
 
-def against_its_proof(stated: Claim, derived: Sequence[Claim]) -> Iterator[Fault]:
-    """The proof's last word on a theorem's left side is the theorem with one change, which does not strengthen it."""
-    own = [one for one in derived if one.sign == stated.sign and tokens_in(one.left) == tokens_in(stated.left)]
-    ends = [polynomial(one.right) for one in own]
-    if not own or (goal := polynomial(stated.right)) in ends or not (found := discrepancy(goal, ends[-1])):
-        return
-    if stated.sign == "=" or (found.ratio and not found.letter and (found.ratio > 1) == (stated.sign == "≤")):
-        yield Fault(
-            "copy", stated.place, f"its proof ends at {own[-1].place} with the same formula, {_in_words(found)}"
-        )
-
-
-def _in_words(found: Discrepancy) -> str:
-    if found.ratio is None:
-        return "but for one term"
-    if found.letter:
-        return f"but for a factor {found.letter}"
-    return "but for a sign" if found.ratio == -1 else f"but for a factor of {found.ratio}"
-
-
 def _find(phrase: Tokens, tokens: Tokens) -> list[int]:
     return [at for at, token in enumerate(tokens) if token == phrase[0] and tokens[at : at + len(phrase)] == phrase]
-
-
-def _is_slip(old: Tokens, new: Tokens) -> bool:
-    """Whether they differ only in a number, a sign or a power."""
-    if abs(len(old) - len(new)) > 2:
-        return False
-    start = _shared(old, new)
-    end = _shared(old[start:][::-1], new[start:][::-1])
-    change = "|".join("".join(one[start : len(one) - end]) for one in (old, new))
-    return start + end >= _CONTEXT and bool(_SLIP.fullmatch(change))
-
-
-def _shared(first: Tokens, second: Tokens) -> int:
-    return sum(1 for _ in takewhile(bool, map(eq, first, second)))

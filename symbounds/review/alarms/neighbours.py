@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbounds.errors import SortError
-from symbounds.review.alarms.strays import ATTAINED
+from symbounds.review.alarms.miscopies import ATTAINED
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.sentences import Sentence
 from symbounds.review.context.setting import PaperFact

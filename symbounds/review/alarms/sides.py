@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, parse_formula
@@ -31,16 +31,25 @@ class Side:
         return sum(name_of(node) == name for node in self.tree.walk())
 
     @cached_property
+    def functions(self) -> set[str]:
+        """The letters that stand before a bracket with no sum in it, or with several entries."""
+        pairs = (pair for node in self.tree.walk() if node.kind == "product" for pair in pairwise(node.parts))
+        return {name_of(head) for head, call in pairs if call.value == "(" and call.parts[0].kind != "sum"}
+
+    @property
+    def means(self) -> list[Node]:
+        """Its signs E, Pr and Var."""
+        return [sign for sign, _, body in self.operators if chance_kind(sign, body[0])]
+
+    @cached_property
     def tokens(self) -> Tokens:
         return tokens_in(self.tree)
 
     @cached_property
-    def phrases(self) -> dict[Tokens, Node]:
-        """Each part of the formula, each pair of factors and each run of them to a product's end, with its start."""
-        runs: list[tuple[Node, ...]] = [(node,) for node in self.tree.walk()]
-        for factors in (node.parts for node in self.tree.walk() if node.kind == "product"):
-            runs += [*pairwise(factors), *(factors[at:] for at in range(1, len(factors) - 2))]
-        return {tokens_in(*run): run[0] for run in reversed(runs)}
+    def phrases(self) -> list[Tokens]:
+        """Each part of the formula, and each pair of factors."""
+        pairs = (pair for node in self.tree.walk() if node.kind == "product" for pair in pairwise(node.parts))
+        return [*dict.fromkeys([*map(tokens_in, self.tree.walk()), *starmap(tokens_in, pairs)])]
 
     @cached_property
     def operators(self) -> list[tuple[Node, set[str], tuple[Node, ...]]]:

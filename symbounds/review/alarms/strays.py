@@ -1,13 +1,13 @@
 """Letters that have gone astray, as the lines and the words round a formula show. It takes no mathematics."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise, product
+from itertools import groupby, pairwise, product, starmap
 from typing import NamedTuple
 
 from symbounds.notation.grammar.tree import Node, factors_of
-from symbounds.review.alarms import miscopies
+from symbounds.review.alarms.miscopies import Miscopies
 from symbounds.review.alarms.nonsense import nonsense
 from symbounds.review.alarms.sides import Side, fault_at, parsed, shown
 from symbounds.review.reading.binders import bound_by, chance_kind, free_letters, free_names, is_binder
@@ -19,10 +19,7 @@ from symbounds.terms.caching import cached_property
 _BLOCKS_BEFORE, _MOST_BLOCKS = 6, 60
 _LOOSE = re.compile(r"line\s+to\s+line|(?:universal|absolute|numerical|generic)\s+(?:positive\s+)?constant")
 _LIGHT_TAILS = re.compile(r"(?<![Ss]ub-)(?<![Ss]ub)[Gg]aussian|[Nn]ormal(?:ly)?\b|Laplace|\\sim\W*(?:mathcal\W*)?N\b")
-ATTAINED = re.compile(
-    r"\b(?:equal|tight|sharp|attain|achiev|disjoint|exclusive|iff?\b|when|unless|must)", re.IGNORECASE
-)
-_WEIBULL = re.compile(r"Rayleigh|Weibull|\\chi|chi-|complex|planar|(?:two|2)-dim|bridge")
+_CONSTANTS = frozenset("CIO")
 _DIRECTIONS = ("<", "<="), (">", ">=")
 _OPTIMA = ("sup", "inf", "max", "min")
 _INDICES = frozenset("ijkt")
@@ -46,6 +43,7 @@ class Strays:
         self.blocks = document.blocks
         self.positions = {id(block): position for position, block in enumerate(self.blocks)}
         self.formulas = [parsed(_formulas(block)) for block in self.blocks]
+        self.miscopies = Miscopies(self.blocks, self.formulas)
         self.has_loose_constants = any(isinstance(one, Prose) and _LOOSE.search(one.text.tex) for one in self.blocks)
 
     @cached_property
@@ -55,6 +53,15 @@ class Strays:
         inline = [[free_names(part) for part in node.parts] for node in trees if node.kind == "relation"]
         steps = (step for block in self.blocks if isinstance(block, Display) for step in block.steps)
         return [*inline, *([side.free for side in parsed([step.left, step.right])] for step in steps)]
+
+    @cached_property
+    def _homes(self) -> dict[str, set[int]]:
+        """The blocks that have each capital letter, even in a formula that is not understood."""
+        homes = defaultdict(set)
+        for position, block in enumerate(self.blocks):
+            for name in re.findall("[A-Z](?![a-z]{2})", block.text.tex):
+                homes[name].add(position)
+        return homes
 
     @cached_property
     def labels(self) -> set[str]:
@@ -84,47 +91,30 @@ class Strays:
                     *nonsense(step, before, side),
                     *_escaped(step, before, side, new),
                     *_without_index(before, side, near),
-                    *(_unbound_index(before, side, new - before.names) if step.relation == "=" else ()),
+                    *(_unbound_index(before, side, new, not k) if step.relation in ("=", ":=") else ()),
                     *_lost_sum(step, before, side, singled_out),
                     *(_beyond_its_reach(*sides[k : k + 3]) if _is_between_equals(steps, k) else ()),
                     *self._renamed(step, before, side, new),
                     *(fault for one in (before, side)[bool(k) :] for fault in _misnamed(one, [*near, *sides])),
                     *(fault for one in (before, side)[bool(k) :] for fault in _same_example(one)),
                     *(fault for one in (before, side)[bool(k) :] for fault in _wrong_limit(one, [*near, *sides])),
-                    *(miscopies.there_and_back(*sides[k : k + 3]) if steps[k + 1 :] else ()),
-                    *(self._in_an_equation(position, sides, k) if step.relation == "=" and step.claimed else ()),
+                    *(self._undefined(position, before, side, new) if step.relation == "=" and step.claimed else ()),
+                    *self.miscopies.in_a_step(position, step, sides, k),
                 ]
                 yield from (Doubt(step, fault) for fault in faults[:1])
-        yield from self._against_its_proof(position)
+        yield from starmap(Doubt, self.miscopies.in_a_theorem(position))
 
-    def _in_an_equation(self, position: int, sides: Sequence[Side], k: int) -> Iterator[Fault]:
-        before, side = sides[k : k + 2]
-        yield from miscopies.rescaled(before, side)
-        yield from miscopies.lost_average(before, side)
-        words = " ".join(one.text.tex for one in self.blocks[max(position - 1, 0) : position + 2])
-        if not _WEIBULL.search(words):
-            yield from miscopies.tail_as_equation(before, side)
-        if not ATTAINED.search(words) or sides[2:]:
-            earlier = [claim for claims in self._claims[:position] for claim in claims]
-            yield from miscopies.bound_as_equation(before, side, earlier)
-
-    def _against_its_proof(self, position: int) -> Iterator[Doubt]:
-        """For a theorem's display. Its proof is the one that follows at once."""
-        own = self.blocks[position].within[-1:]
-        if not own or own[0].kind != "theorem":
-            return
-        later = range(position, min(position + _MOST_BLOCKS * 2, len(self.blocks)))
-        proof = next((self.blocks[k].within for k in later if own[0] not in self.blocks[k].within), ())
-        if proof and proof[-1].kind == "proof":
-            derived = [claim for k in later if proof[-1] in self.blocks[k].within for claim in self._claims[k]]
-            for claim in self._claims[position]:
-                yield from (Doubt(claim.step, one) for one in miscopies.against_its_proof(claim, derived) if claim.step)
-
-    @cached_property
-    def _claims(self) -> list[list[miscopies.Claim]]:
-        return [
-            list(miscopies.claims_in(block, sides)) for block, sides in zip(self.blocks, self.formulas, strict=True)
-        ]
+    def _undefined(self, position: int, before: Side, side: Side, new: set[str]) -> Iterator[Fault]:
+        """An equation trades a letter for a capital that is nowhere else in the paper."""
+        arrived = side.free - before.names - side.functions
+        is_traded = len(arrived) == 1 and before.free - side.names - before.functions and before.tokens[_FEW_LETTERS:]
+        for letter in free_letters(side.tree) if is_traded else ():
+            if (
+                _is_outside_all(letter, side)
+                and (name := written(letter)) in (new & arrived) - _CONSTANTS
+                and self._homes[name] == {position}
+            ):
+                yield fault_at(side, letter, f"{name} is on one side only, and nowhere else in the paper")
 
     def _renamed(self, step: SourceStep, before: Side, side: Side, new: set[str]) -> Iterator[Fault]:
         """p + r has become p + t, where only the one side has r, only the other has t, and no formula relates them.
@@ -132,8 +122,9 @@ class Strays:
         It is a tail bound that ignores its threshold, or an equation whose t comes from nowhere.
         """
         factors, _ = factors_of(before.tree)
-        is_tail = step.relation in ("<=", "<") and len(factors) == 2 and chance_kind(*factors) == "Pr"
-        is_tail = is_tail and not any(chance_kind(sign, body[0]) for sign, _, body in side.operators)
+        is_tail = (
+            step.relation in ("<=", "<") and len(factors) == 2 and chance_kind(*factors) == "Pr" and not side.means
+        )
         arrived = (side.free if is_tail else new if step.relation == "=" else set()) - before.names
         arrived = {name for name in arrived if side.count(name) >= _OFTEN and _is_scalar(name, side)}
         ours, theirs = ([node for node in one.tree.walk() if node.kind == "sum"] for one in (before, side))
@@ -254,11 +245,14 @@ def _same_example(side: Side) -> Iterator[Fault]:
                 yield fault_at(side, points["x"], f"x and y have lost their index {shown(min(names))}")
 
 
-def _unbound_index(before: Side, side: Side, new: set[str]) -> Iterator[Fault]:
+def _unbound_index(before: Side, side: Side, new: set[str], is_first: bool) -> Iterator[Fault]:
     """An index beside a sum's own, which the other side of the equation lacks and the text has not fixed.
 
     The t of r_{t+k} is where the sum starts, and the i of Ax = ∑_j A_ij x_j picks an entry of the other side.
+    The text's "round t" fixes nothing in a total over all the rounds s.
     """
+    is_total = is_first and any(sign.sup and names in ({"s"}, {"tau"}) for sign, names, _ in side.operators)
+    new = (new | {"t"} if is_total else new) - before.names
     whole = {name_of(node) for node in free_letters(before.tree) if not node.sub}
     free = free_letters(side.tree) if any(sign.value == "∑" for sign, _, _ in side.operators) else ()
     in_scripts = {name_of(node) for sign, _, _ in side.operators for node in sign.walk()}

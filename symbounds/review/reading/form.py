@@ -8,9 +8,17 @@ from itertools import islice, pairwise
 from symbounds.notation.grammar.applications import FUNCTION_LETTERS
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, factors_of, parse_formula
-from symbounds.review.reading.binders import binding_of, bound_by, chance_kind, free_letters, free_names, is_binder
+from symbounds.review.reading.binders import (
+    binding_of,
+    bound_by,
+    bound_names,
+    chance_kind,
+    free_letters,
+    free_names,
+    is_binder,
+)
 from symbounds.review.reading.letters import Letters
-from symbounds.review.reading.names import index_of, is_among, is_letter, is_statement, name_of, written
+from symbounds.review.reading.names import index_of, is_among, is_letter, name_of, written
 from symbounds.review.source.document import Display, Fault
 from symbounds.review.source.text import Text
 
@@ -122,7 +130,9 @@ def _reaches(node: Node, later: tuple[Node, ...] = ()) -> Iterator[tuple[Node, s
     factors, _ = factors_of(node)
     for at, factor in enumerate(factors[:-1]):
         if names := bound_by(factors, at):
-            yield factor, names, (*factors[at + 1 :], *later)
+            # A later summand that binds the letter again is beyond it.
+            within = [part for part in later if names.isdisjoint(bound_names(part)) or names & free_names(part)]
+            yield factor, names, (*factors[at + 1 :], *within)
     for at, part in enumerate(node.parts):
         yield from _reaches(part, node.parts[at + 1 :] if node.kind == "sum" else ())
     for script in filter(None, (node.sub, node.sup)):
@@ -133,14 +143,14 @@ def _stray_indices(text: Text, tree: Node, loose: set[str], labels: Collection[s
     operators = list(_reaches(tree))
     # In p_i / ∑_i p_i the letter is used twice on purpose.
     below = {id(node) for part in tree.walk() if part.kind == "fraction" for node in part.parts[1].walk()}
-    for name in sorted(loose) if not any("in" in node.signs for node in _clauses(tree)) else ():
+    is_general = r"\forall" in text.tex or any("in" in node.signs for node in _clauses(tree))
+    for name in () if is_general else sorted(loose):
         sums = [sign for sign, names, _ in operators if name in names and sign.value in ("∑", "∏") and sign.sup]
         if not sums or any(id(sign) in below for sign in sums) or any("/" in node.signs for node in tree.walk()):
             continue
         reached = {id(node) for _, names, body in operators if name in names for part in body for node in part.walk()}
         indexed = (letter for letter in free_letters(tree) if written(letter) not in labels)
         scripts = [letter.sub for letter in indexed if letter.sub and not chance_kind(letter)]
-        scripts = [script for script in scripts if not is_statement(script)]
         strays = [node for script in scripts for node in script.walk() if written(node) == name]
         if stray := next((node for node in strays if id(node) not in reached), None):
             message = f"the index {name} stands outside the {'sum' if sums[0].value == '∑' else 'product'} over {name}"
