@@ -28,6 +28,14 @@ FAULTS = [
     (r"\[ S = a \sum_{k \in K} \]", "nothing after it"),
 ]  # fmt: skip
 INNOCENT = [
+    r"\[ \Pr[S > u] = O(e^{-u^2/2}) \]",
+    r"\[ \Pr[\|Z\| > u] = e^{-u^2/2} \]",
+    r"\[ f^* = \min_{f \in F} L(f) \]",
+    r"\[ \frac1m \sum_{j=1}^m x_j = \sum_{j=1}^m p(j) x_j \]",
+    r"\[ B = \max_j a_j = \|\{a_j\}\|_\infty \]",
+    r"\[ B = \E_{x \sim D}[f(x)] = \sum f(x) p(x) \]",
+    BOUND + r"The converse is similar, so \[ \Pr[u = v] = (1 + c)/k \]",
+    r"\begin{theorem} \[ a = b \] \end{theorem} \begin{proof} \[ a = b + m \] and the last term is zero. \end{proof}",
     r"Let $W$ be its copy. \[ \Pr[X \le k/3] = \Pr[W \le k/3] \]",
     r"Here $a = 1$. \[ W = a \prod_t u_t = a [f(u)]^n = \exp(n \log f(u)) \]",
     r"\[ \E[X^4] = 3 (\E[X^2])^2 \]",
@@ -36,7 +44,7 @@ INNOCENT = [
     r"\[ \E \sup_f \sum_i s_i f(x_i) = \E \sup_f \sum_i -s_i f(x_i) \]",
     r"\[ \int_{-1}^1 f(x) dx = 2 \int_0^1 f(x) dx \]",
     r"\[ \frac1m \sum_{j=1}^m x_j = \sum_{j=1}^m p_j x_j \]",
-    BOUND + r"Equality holds for this family: \[ \Pr[u = v] = (1 + c)/k \]",
+    BOUND + r"Equality holds for this family: \[ w \Pr[u = v] = w (1 + c)/k \]",
     r"For the Rayleigh law, \[ \Pr[R > u] = \exp(-u^2/2) \]",
     r"\[ \Pr[Z > u] = c \int_u^\infty e^{-z^2/2} dz \]",
     PROOF % (r"R(T) \le 4 \sqrt{T} + d", r"R(T) \le A \le 2 \sqrt{T} + d"),

@@ -18,7 +18,7 @@ from symbounds.review.source.text import Place
 _SIGNS = {"=": "=", "==": "=", ":=": "=", "<": "≤", "<=": "≤", ">": "≥", ">=": "≥"}
 ATTAINED = re.compile(r"(?i)\b(?:equal|tight|sharp|attain|achiev|disjoint|exclusive|iff?\b|when|unless|must)")
 _WEIBULL = re.compile(r"Rayleigh|Weibull|\\chi|chi-|complex|planar|(?:two|2)-dim|bridge")
-_MOST_CLAIMS, _LONGEST_PROOF = 30, 120
+_MOST_CLAIMS, _LONGEST_PROOF, _CLOSING_WORDS = 30, 120, 12
 _SHORTEST_BOUND = 4
 """In tokens. A shorter one is a range, whose end may well be reached."""
 
@@ -55,7 +55,7 @@ class Miscopies:
         words = " ".join(one.text.tex for one in self.blocks[max(position - 1, 0) : position + 2])
         if not _WEIBULL.search(words):
             yield from _tail_as_equation(before, side)
-        for old in before.phrases if sides[2:] or not ATTAINED.search(words) else ():
+        for old in before.phrases[1:] if sides[2:] or not ATTAINED.search(words) else ():
             earlier = [claim for at, claim in self.about.get(old, ())[:_MOST_CLAIMS] if at < position]
             yield from _bound_as_equation(before, side, old, earlier)
 
@@ -65,12 +65,16 @@ class Miscopies:
         if not own or own[0].kind != "theorem":
             return
         proof = next((self.blocks[k].within[-1:] for k in later if own[0] not in self.blocks[k].within), ())
-        derived = [one for k in later if proof and proof[0] in self.blocks[k].within for one in self.claims[k]]
-        for left, sign, right, place, step in self.claims[position] if derived and proof[0].kind == "proof" else ():
+        inside = [k for k in later if proof and proof[0].kind == "proof" and proof[0] in self.blocks[k].within]
+        if not inside or (isinstance(end := self.blocks[inside[-1]], Prose) and end.text.tex[_CLOSING_WORDS:]):
+            return  # The proof goes on in words.
+        derived = [one for k in inside for one in self.claims[k]]
+        for left, sign, right, place, step in self.claims[position]:
             same = [one for one in derived if one.sign == sign and tokens_in(one.left) == tokens_in(left)]
             goal, ends = polynomial(right), [polynomial(one.right) for one in same]
-            if step and ends and goal not in ends and (found := discrepancy(goal, ends[-1])):
-                is_looser = found.ratio and not found.letter and (found.ratio > 1) == (sign == "≤")
+            if step and derived[-1:] == same[-1:] != [] and goal not in ends and (found := discrepancy(goal, ends[-1])):
+                is_number = not found.letter and {"c", "C"}.isdisjoint(tokens_in(right))
+                is_looser = is_number and found.ratio and (found.ratio > 1) == (sign == "≤")
                 message = f"its proof ends at {same[-1].place} with the same formula, {found}"
                 yield from [(step, Fault("copy", place, message))] if sign == "=" or is_looser else ()
 
@@ -109,7 +113,7 @@ def _lost_average(before: Side, side: Side) -> Iterator[Fault]:
                 {written(x) for x in one.tree.walk() if x.sub and written(x.sub) in names} for one in (before, side)
             )
             is_divided = _power_in(before, count) == -1 and (before.count(count), side.count(count)) == (2, 1)
-            if is_divided and old and old == new:
+            if is_divided and old and old == new and all(before.count(i) == side.count(i) for i in names):
                 yield fault_at(side, theirs, f"the sum has lost its factor 1/{count}", "copy")
 
 
@@ -146,6 +150,8 @@ def _tail_as_equation(before: Side, side: Side) -> Iterator[Fault]:
     events = [body[0].inside for sign, _, body in before.operators if chance_kind(sign, body[0]) == "Pr"]
     if len(events) != 1 or events[0].signs not in ((">",), (">=",)) or side.means:
         return
+    if {"‖", "√", "sup"} & {*tokens_in(events[0])} or {"o", "O", "O_cal", "Omega", "Theta"} & side.names:
+        return  # A radius in the plane and a bridge's maximum have such tails.
     powers = (one for one in side.phrases if one[:1] == ("exp",) or one[:3] == ("e", "^", "-"))
     squares = [(name, "^", "2") for name in free_names(events[0].parts[1])]
     if before.tokens.count("∫") == side.tokens.count("∫") and any(starmap(_find, product(squares, powers))):

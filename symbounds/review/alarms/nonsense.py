@@ -46,8 +46,9 @@ def _optimum_for_point(before: Side, side: Side) -> Iterator[str]:
     factors, _ = factors_of(side.tree)
     sign, named = factors[0], before.tree
     names = bound_by(factors, 0) if factors[1:] else set()
-    is_best = is_letter(named) and {"hat", "*"} & {*named.marks} and name_of(named).split("_")[0] in names
-    has_objective = len(factors) > 2 or not is_letter(factors[-1])
+    is_point = "hat" in named.marks or ("*" in named.marks and named.value in ("w", "theta", "h"))  # f* is a value.
+    is_best = is_letter(named) and is_point and name_of(named).split("_")[0] in names
+    has_objective = factors[2:] and factors[-1].value != r"\{"
     if is_best and sign.value in ("min", "max") and has_objective:
         yield f"{shown(name_of(named))} is named as a point, but {sign.value} gives a value: arg{sign.value} is meant"
     means = [chance_kind(*pair) for run in (factors_of(named)[0], factors[1:]) for pair in pairwise(run[:2])]

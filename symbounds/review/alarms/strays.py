@@ -177,22 +177,21 @@ def _against_the_chain(steps: Sequence[SourceStep]) -> Iterator[Doubt]:
 
 def _escaped(step: SourceStep, before: Side, side: Side, new: set[str]) -> Iterator[Fault]:
     """A letter that a sum, a mean or a supremum binds in one line, and nothing binds in the next."""
-    # A mean that does not name a law may be over any letter.
+    # A mean that names no law, or a sum with no limits, may be over any letter; and (a_i) is a whole sequence.
     means = (body for sign, _, body in side.operators if chance_kind(sign, body[0]) and not _draws(sign))
-    integrals = (body for sign, _, body in side.operators if sign.value == "∫" and not _draws(sign))
-    covered = {node for body in (*means, *integrals) for part in body for node in part.walk()}
-    # An integral may have no plain differential, and an antiderivative stands between its limits.
-    is_integrated = any(
-        node.value == "∫" or (node.kind != "name" and node.sub) or node.value == "|" for node in side.tree.walk()
+    groups = (node for node in side.tree.walk() if node.kind == "group" and is_letter(node.parts[0]))
+    lists = (
+        [one] for one in groups if one.parts[0].sub and (one.sub or one.value == r"\{" or side.functions <= {"diag"})
     )
-    for letter in free_letters(side.tree) if step.relation in ("=", "<=", "<") else ():
+    covered = {node for body in (*means, *lists) for part in body for node in part.walk()}
+    is_open = any(node.value == "∫" or (node.value == "∑" and not node.sub) for node in side.tree.walk())
+    for letter in free_letters(side.tree) if step.relation in ("=", "<=", "<") and not is_open else ():
         if (name := name_of(letter)) not in new or letter in covered or not _is_outside_all(letter, side):
             continue
-        # The θ of E_θ may only name the law, and an optimum may well be bounded by the value at any point.
-        own = ((sign, body) for sign, names, body in before.operators if name in names)
-        own = ((sign, body) for sign, body in own if not (sign.value == "∫" and is_integrated))
+        # The θ of E_θ may only name the law, an antiderivative keeps its letter, and any point bounds an optimum.
+        own = ((sign, body) for sign, names, body in before.operators if name in names and sign.value != "∫")
         signs = (sign for sign, body in own if not _keeps_one_term(step, sign, body, side))
-        binders = (sign for sign in signs if is_binder(sign) or sign.value == "∫" or not sign.sub or _draws(sign))
+        binders = (sign for sign in signs if is_binder(sign) or not sign.sub or _draws(sign))
         if any(step.relation == "=" or sign.value not in _OPTIMA for sign in binders):
             yield fault_at(side, letter, f"{shown(name)} is bound in the line before, but nothing binds it here")
 
