@@ -154,6 +154,7 @@ def test_a_formula_that_is_its_sentences_verb_is_only_claimed(steps, words):
         r"a = b \quad \text{and hence} \quad c = d",
         r"a = b \quad \text{so} \quad x \le y + z",
         r"a + b \le c, \qquad u \le v + w",
+        r"2a = 2b, \quad X \sim P, \quad a + 1 = b + 1",
         r"a = b \text{ by Jensen } \le c",
         r"a \le b \ \forall x, \quad c + e \le d \ \forall y",
         r"a \nless b \xrightarrow{p} c",

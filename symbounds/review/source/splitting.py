@@ -128,7 +128,7 @@ class _Grouping:
         elif clause.rows and self._is_remark(phrase):
             clause.note(_as_prose([phrase, *self._rest_of_row(phrase)]))
         elif "row" not in phrase.before and self._is_range(phrase) and not _is_unrelated(phrase, clause):
-            self._conditions([phrase, *self._rest_of_row(phrase)])
+            self._conditions([phrase, *self._rest_of_row(phrase, ranges_only=True)])
         elif clause.rows and "row" not in phrase.before and not any(p.signs for p in (phrase, *self.rest[-1:])):
             clause.note(_as_prose([phrase]))
         else:
@@ -139,11 +139,13 @@ class _Grouping:
         self.clauses[-1].add(phrase)
         self.last = phrase
 
-    def _rest_of_row(self, phrase: Phrase) -> list[Phrase]:
+    def _rest_of_row(self, phrase: Phrase, ranges_only: bool = False) -> list[Phrase]:
+        """With no word that makes them conditions, formulas that stand apart are claims unless they are ranges."""
         taken: list[Phrase] = []
         while self.rest and "row" not in self.rest[-1].before and not _is_logical(self.rest[-1]):
             last = taken[-1] if taken else phrase
-            if self._resumes(last):
+            is_apart = ranges_only and "gap" in (ahead := self.rest[-1]).before and ahead.signs and not last.words
+            if self._resumes(last) or (is_apart and ahead.first != r"\forall" and not self._is_range(ahead, 1)):
                 break
             taken.append(self.rest.pop())
         return taken
