@@ -11,9 +11,9 @@ BOUND = r"We know that $\Pr[u = v] \le (1 + c)/k$. "
 FAULTS = [
     (rf"\[ \E {SUP} \frac1m \sum_j \langle W, z_j \rangle = \frac3m \E {SUP} \langle W, \sum_j z_j \rangle \]", "of 3"),
     (r"\[ \frac12 \E[U^2 + V^2] = \frac12 \E[U^2 \mid X] + \E[V^2 \mid X] \]", "a factor of 2"),
-    (r"\[ \lim_k \sum_j e^{-a b_j} = \lim_k \sum_j e^{a b_j} \]", "but for a sign"),
+    (r"\[ \lim_k \sum_j (a_j - b_j) = \lim_k \sum_j (a_j + b_j) \]", "a factor of -1"),
+    (r"Recall $\E e^{sU} \le e^{s^2 v^2/2}$. \[ M = \exp(s U - s v^2/2) \]", "has it squared"),
     (r"\[ \frac1m \sum_{j=1}^m s_j g(z_j) = \sum_{j=1}^m s_j (h(z_j) + c) \]", "lost its factor 1/m"),
-    (r"\[ W = a \prod_t u_t = a [f(u)]^n = \exp(f(u)) \]", "lost the factor a"),
     (r"Let $X$ be the count. \[ \Pr[X \le k/3] = \Pr[W - k \le -2k/3] \]", "W is on one side only"),
     (r"Round $t$ pays $u_t$. \[ R(n) := \sum_{s=1}^n (u_t - v_s) \]", "the index t"),
     (BOUND + r"Hence \[ A = w \Pr[u = v] = w (1 + c)/k \]", "only with ≤"),
@@ -28,6 +28,7 @@ FAULTS = [
     (r"\[ S = a \sum_{k \in K} \]", "nothing after it"),
 ]  # fmt: skip
 INNOCENT = [
+    r"\[ \E[X^4] = 3 \E[X^2]^2 \]",
     r"\[ \Pr[S > u] = O(e^{-u^2/2}) \]",
     r"\[ \Pr[\|Z\| > u] = e^{-u^2/2} \]",
     r"\[ f^* = \min_{f \in F} L(f) \]",
@@ -37,7 +38,7 @@ INNOCENT = [
     BOUND + r"The converse is similar, so \[ \Pr[u = v] = (1 + c)/k \]",
     r"\begin{theorem} \[ a = b \] \end{theorem} \begin{proof} \[ a = b + m \] and the last term is zero. \end{proof}",
     r"Let $W$ be its copy. \[ \Pr[X \le k/3] = \Pr[W \le k/3] \]",
-    r"Here $a = 1$. \[ W = a \prod_t u_t = a [f(u)]^n = \exp(n \log f(u)) \]",
+    r"Recall $\Pr[|U| > s] \le e^{-s^2/v^2}$. \[ \Pr[U^2 > s] \le e^{-s/v^2} \]",
     r"\[ \E[X^4] = 3 (\E[X^2])^2 \]",
     r"\[ \E[X] = \frac12 \E[X \mid A] \]",
     r"\[ \E_P[f(X)] = 2 \E_Q[f(X)] \]",

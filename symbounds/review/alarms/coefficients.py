@@ -28,35 +28,11 @@ Monomial = frozenset[tuple[str | _Call, Fraction]]
 Polynomial = frozenset[tuple[Monomial, Fraction]]
 
 
-class Discrepancy(NamedTuple):
-    """Some terms have been multiplied by a `ratio`, or by a `letter` to the power `ratio`; or a term is added."""
-
-    ratio: Fraction | None
-    letter: str = ""
-
-    def __str__(self) -> str:
-        change = "one term" if self.ratio is None else "a sign" if self.ratio == -1 else f"a factor of {self.ratio}"
-        return f"but for a factor {self.letter}" if self.letter else f"but for {change}"
-
-
-def discrepancy(ours: Polynomial, theirs: Polynomial) -> Discrepancy | None:
-    """The one change that leads from a polynomial to the other, if there is one. It may be inside an exponential."""
-    lost, gained = ours - theirs, theirs - ours
-    if len(lost | gained) == 1 and ours & theirs:
-        return Discrepancy(None)
-    for term in gained if len(lost) == len(gained) else ():
-        change = _times(frozenset([term]), _power(frozenset([next(iter(lost))]), Fraction(-1)))
-        if _times(change, lost) != gained:
-            continue
-        ((factors, ratio),) = change
-        match sorted(factors, key=lambda factor: factor[1]):
-            case []:
-                return Discrepancy(ratio)
-            case [(str(letter), power)] if ratio == 1:
-                return Discrepancy(power, letter)
-            case [(_Call("exp", old), -1), (_Call("exp", new), 1)] if ratio == 1:
-                return discrepancy(old, new)
-    return None
+def ratio(ours: Polynomial, theirs: Polynomial) -> Fraction | None:
+    """The number by which all the terms that differ have been multiplied, if that is the only change."""
+    old, new = dict(ours - theirs), dict(theirs - ours)
+    ratios = {new[term] / old[term] for term in old} if old.keys() == new.keys() else set()
+    return ratios.pop() if len(ratios) == 1 else None
 
 
 def polynomial(node: Node) -> Polynomial:
@@ -64,7 +40,7 @@ def polynomial(node: Node) -> Polynomial:
         base, exponent = polynomial(replace(node, sup=None)), polynomial(node.sup)
         if node.sup.kind == "number" and node.sup.value.isdigit() and int(node.sup.value) <= _HIGHEST_POWER:
             return _power(base, Fraction(node.sup.value))
-        return _symbol(_Call("exp" if node.value == "e" else base, exponent))
+        return _symbol(_Call(base, exponent))
     inside = node.parts[0] if node.parts else node
     match node.kind:
         case "number" if node.value.replace(".", "", 1).isdecimal():
@@ -92,10 +68,11 @@ def _factors(product: Node) -> Iterator[Polynomial]:
         if is_binder(factor) or kind == "E":
             if following and following.kind == "group" and _is_given_variables(following.parts[0]):
                 factors[0] = "", replace(following, parts=following.parts[0].parts[:1])
-            yield _symbol(_Call(kind or written(factor), frozenset()))
+            power = following.sup if kind and following and following.kind == "group" else None  # As in E[X]².
+            yield _symbol(_Call(kind or written(factor), polynomial(power) if power else frozenset()))
             continue
-        is_call = following and following.value == "(" and factor.kind == "name" and not _is_factor(following)
-        if following and (kind or is_call or (factor.kind == "name" and factor.value in ALL_FUNCTIONS)):
+        is_call = following and following.value == "(" and not following.parts[0].signs[1:]  # Unlike c(x + y).
+        if following and factor.kind == "name" and (kind or is_call or factor.value in ALL_FUNCTIONS):
             value = _symbol(_Call(written(factor), polynomial(factors.pop(0)[1])))
         else:
             value = polynomial(factor)
@@ -105,12 +82,6 @@ def _factors(product: Node) -> Iterator[Polynomial]:
 def _is_given_variables(inside: Node) -> bool:
     """Unlike an event, which scales a mean by its probability."""
     return inside.signs == ("|",) and not is_statement(inside.parts[1]) and inside.parts[1].value in ("", *"XYZSF")
-
-
-def _is_factor(bracket: Node) -> bool:
-    """The bracket of c(x + y), and not that of f(−x) or f(1/4)."""
-    inside = bracket.parts[0]
-    return inside.kind == "sum" and len(inside.parts) > 1 and not is_statement(inside)
 
 
 def _symbol(name: str | _Call, power: Fraction = Fraction(1)) -> Polynomial:

@@ -2,23 +2,23 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import groupby, product, starmap
 from typing import NamedTuple
 
-from symbounds.notation.grammar.tree import Node, factors_of
-from symbounds.review.alarms.coefficients import discrepancy, polynomial
+from symbounds.notation.grammar.tree import Node
+from symbounds.review.alarms.coefficients import polynomial, ratio
 from symbounds.review.alarms.sides import Side, Tokens, fault_at, parsed, shown, tokens_in
 from symbounds.review.reading.binders import chance_kind, free_names
-from symbounds.review.reading.names import name_of, written
+from symbounds.review.reading.names import written
 from symbounds.review.source.document import Display, Fault, Prose, SourceStep
 from symbounds.review.source.text import Place
 
 _SIGNS = {"=": "=", "==": "=", ":=": "=", "<": "≤", "<=": "≤", ">": "≥", ">=": "≥"}
 ATTAINED = re.compile(r"(?i)\b(?:equal|tight|sharp|attain|achiev|disjoint|exclusive|iff?\b|when|unless|must)")
 _WEIBULL = re.compile(r"Rayleigh|Weibull|\\chi|chi-|complex|planar|(?:two|2)-dim|bridge")
-_MOST_CLAIMS, _LONGEST_PROOF, _CLOSING_WORDS = 30, 120, 12
+_MOST_CLAIMS, _LONGEST_PROOF, _CLOSING_WORDS, _NEAR = 30, 120, 12, 25
 _SHORTEST_BOUND = 4
 """In tokens. A shorter one is a range, whose end may well be reached."""
 
@@ -37,7 +37,7 @@ class Miscopies:
     """What a paper claims, block by block, to compare its steps with."""
 
     def __init__(self, blocks: Sequence[Prose | Display], formulas: Sequence[Sequence[Side]]) -> None:
-        self.blocks = blocks
+        self.blocks, self.formulas = blocks, formulas
         self.claims = [list(_claims_in(block, sides)) for block, sides in zip(blocks, formulas, strict=True)]
         self.about = defaultdict[Tokens, list[tuple[int, _Claim]]](list)
         for position, claims in enumerate(self.claims):
@@ -47,15 +47,16 @@ class Miscopies:
     def in_a_step(self, position: int, step: SourceStep, sides: Sequence[Side], k: int) -> Iterator[Fault]:
         """The step leads from side `k` of its chain to the next."""
         before, side = sides[k : k + 2]
+        yield from self._lost_square(position, before, side)
         if step.relation != "=" or not step.claimed:
             return
         yield from _rescaled(before, side)
         yield from _lost_average(before, side)
-        yield from _lost_factor(before, side, [*sides[:k], *sides[k + 2 :]], self.about)
         words = " ".join(one.text.tex for one in self.blocks[max(position - 1, 0) : position + 2])
         if not _WEIBULL.search(words):
             yield from _tail_as_equation(before, side)
-        for old in before.phrases[1:] if sides[2:] or not ATTAINED.search(words) else ():
+        parts = dict.fromkeys([*map(tokens_in, before.tree.walk()), *starmap(tokens_in, before.pairs)])
+        for old in [*parts][1:] if sides[2:] or not ATTAINED.search(words) else ():
             earlier = [claim for at, claim in self.about.get(old, ())[:_MOST_CLAIMS] if at < position]
             yield from _bound_as_equation(before, side, old, earlier)
 
@@ -72,11 +73,33 @@ class Miscopies:
         for left, sign, right, place, step in self.claims[position]:
             same = [one for one in derived if one.sign == sign and tokens_in(one.left) == tokens_in(left)]
             goal, ends = polynomial(right), [polynomial(one.right) for one in same]
-            if step and derived[-1:] == same[-1:] != [] and goal not in ends and (found := discrepancy(goal, ends[-1])):
-                is_number = not found.letter and {"c", "C"}.isdisjoint(tokens_in(right))
-                is_looser = is_number and found.ratio and (found.ratio > 1) == (sign == "≤")
-                message = f"its proof ends at {same[-1].place} with the same formula, {found}"
-                yield from [(step, Fault("copy", place, message))] if sign == "=" or is_looser else ()
+            if not step or not same or same[-1] is not derived[-1] or goal in ends:
+                continue
+            factor = ratio(goal, ends[-1]) if {"c", "C"}.isdisjoint(tokens_in(right)) else None
+            has_another_term = sign == "=" and len(goal ^ ends[-1]) == 1 and goal & ends[-1]
+            if has_another_term or (factor and (sign == "=" or (factor > 1) == (sign == "≤"))):
+                change = f"a factor of {factor}" if factor else "one term"
+                yield step, Fault("copy", place, f"its proof ends at {same[-1].place} with this, but for {change}")
+
+    def _lost_square(self, position: int, before: Side, side: Side) -> Iterator[Fault]:
+        """An exponent has λσ², and another near by has λ²σ². A bound on a square may rightly have the first."""
+        if not side.exponents or (before.means and ("√" in before.tokens or _find(("^", "2"), before.tokens))):
+            return
+        near = [_rates(one) for block in self.formulas[max(position - _NEAR, 0) : position + _NEAR] for one in block]
+        for (name, power), square in sorted(rate for rate in _rates(side) if [abs(k) for _, k in rate] == [1, 2]):
+            twins = [one for one in near if {(name, 2 * power), square} in map(set, one)]
+            if twins and square[0] not in "XYZWxyz" and all(((name, power), square) not in one for one in twins):
+                message = f"an exponent has {shown(name)} with {shown(square[0])}², and another near by has it squared"
+                yield fault_at(side, side.exponents[0], message, "copy")
+
+
+def _rates(side: Side) -> set[tuple[tuple[str, Fraction], ...]]:
+    """The letters in each term of its exponents, without counts and indices, the lowest power first."""
+    terms = (term for exponent in side.exponents for term, _ in polynomial(exponent))
+    named = (
+        [(re.sub("_[a-z]$", "", x), k) for x, k in term if isinstance(x, str) and x not in "nmNTKd"] for term in terms
+    )
+    return {tuple(sorted(one, key=lambda factor: abs(factor[1]))) for one in named}
 
 
 def _claims_in(block: Prose | Display, formulas: Sequence[Side]) -> Iterator[_Claim]:
@@ -96,41 +119,25 @@ def _rescaled(before: Side, side: Side) -> Iterator[Fault]:
     ours, theirs = ({written(sign.sub) for sign in one.means if sign.sub} for one in (before, side))
     if not before.operators or (ours and theirs and ours != theirs):
         return
-    found = discrepancy(polynomial(before.tree), polynomial(side.tree))
+    factor = ratio(polynomial(before.tree), polynomial(side.tree))
     # Under a mean, a supremum or an integral, another sign may be a symmetry.
     may_be_symmetric = any(sign.value not in ("∑", "∏", "lim") for sign, _, _ in before.operators)
-    if found and found.ratio and not found.letter and (found.ratio > 0 or not may_be_symmetric):
-        yield fault_at(side, side.tree, f"it repeats the terms of the other side, {found}", "copy")
+    if factor and (factor > 0 or not may_be_symmetric):
+        yield fault_at(side, side.tree, f"it repeats the other side's terms, but for a factor of {factor}", "copy")
 
 
 def _lost_average(before: Side, side: Side) -> Iterator[Fault]:
     """An equation between sums up to n of the same terms, of which only one is divided by n."""
-    sums = [[(sign, names) for sign, names, _ in one.operators if sign.value == "∑"] for one in (before, side)]
-    match sums:
-        case [[(ours, names)], [(theirs, _)]] if ours.sup and written(ours) == written(theirs):
-            count = written(ours.sup)
-            old, new = (
-                {written(x) for x in one.tree.walk() if x.sub and written(x.sub) in names} for one in (before, side)
-            )
-            is_divided = _power_in(before, count) == -1 and (before.count(count), side.count(count)) == (2, 1)
-            if is_divided and old and old == new and all(before.count(i) == side.count(i) for i in names):
-                yield fault_at(side, theirs, f"the sum has lost its factor 1/{count}", "copy")
-
-
-def _lost_factor(before: Side, side: Side, others: Sequence[Side], valued: Collection[Tokens]) -> Iterator[Fault]:
-    """A letter that leads two sides of a chain is not in a third, which has no new letter to stand for it."""
-    letter = factors_of(before.tree)[0][0]
-    name, text = name_of(letter), written(letter)
-    is_lost = text in before.free - side.names - before.functions and side.free - side.functions <= before.names
-    is_number = text.islower() and before.count(name) == 1 and (text,) not in valued
-    if is_lost and is_number and side.free and any(_power_in(one, text) == 1 for one in others):
-        yield fault_at(side, side.tree, f"it has lost the factor {shown(name)}", "copy")
-
-
-def _power_in(side: Side, letter: str) -> Fraction | None:
-    """That of a letter which divides every term."""
-    powers = {dict(term).get(letter) for term, _ in polynomial(side.tree)}
-    return powers.pop() if len(powers) == 1 else None
+    sums = [(sign, names) for one in (before, side) for sign, names, _ in one.operators if sign.value == "∑"]
+    if len(sums) != 2 or len({written(sign) for sign, _ in sums}) != 1:
+        return
+    sign, names = sums[-1]
+    count = written(sign.sup or sign)
+    old, new = ({written(x) for x in one.tree.walk() if x.sub and written(x.sub) in names} for one in (before, side))
+    is_divided = all(dict(term).get(count) == -1 for term, _ in polynomial(before.tree))
+    is_same = old == new and all(before.count(name) == side.count(name) for name in names)
+    if old and is_same and is_divided and (before.count(count), side.count(count)) == (2, 1):
+        yield fault_at(side, sign, f"the sum has lost its factor 1/{count}", "copy")
 
 
 def _bound_as_equation(before: Side, side: Side, old: Tokens, claims: Sequence[_Claim]) -> Iterator[Fault]:
@@ -152,9 +159,10 @@ def _tail_as_equation(before: Side, side: Side) -> Iterator[Fault]:
         return
     if {"‖", "√", "sup"} & {*tokens_in(events[0])} or {"o", "O", "O_cal", "Omega", "Theta"} & side.names:
         return  # A radius in the plane and a bridge's maximum have such tails.
-    powers = (one for one in side.phrases if one[:1] == ("exp",) or one[:3] == ("e", "^", "-"))
     squares = [(name, "^", "2") for name in free_names(events[0].parts[1])]
-    if before.tokens.count("∫") == side.tokens.count("∫") and any(starmap(_find, product(squares, powers))):
+    if before.tokens.count("∫") == side.tokens.count("∫") and any(
+        starmap(_find, product(squares, map(tokens_in, side.exponents)))
+    ):
         yield fault_at(side, side.tree, "a Gaussian tail bounds a probability, and is not equal to it", "copy")
 
 

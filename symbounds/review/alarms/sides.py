@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import pairwise, starmap
+from itertools import pairwise
 
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, parse_formula
@@ -26,15 +26,12 @@ class Side:
         self.text, self.tree = text, parse_formula(text.tex)
         self.free = {name_of(letter) for letter in free_letters(self.tree)}
         self.names = {name_of(node) for node in self.tree.walk() if is_letter(node)}
+        self.pairs = [pair for node in self.tree.walk() if node.kind == "product" for pair in pairwise(node.parts)]
+        self.functions = {name_of(f) for f, call in self.pairs if call.value == "(" and call.parts[0].kind != "sum"}
+        self.tokens = tokens_in(self.tree)
 
     def count(self, name: str) -> int:
         return sum(name_of(node) == name for node in self.tree.walk())
-
-    @cached_property
-    def functions(self) -> set[str]:
-        """The letters that stand before a bracket with no sum in it, or with several entries."""
-        pairs = (pair for node in self.tree.walk() if node.kind == "product" for pair in pairwise(node.parts))
-        return {name_of(head) for head, call in pairs if call.value == "(" and call.parts[0].kind != "sum"}
 
     @property
     def means(self) -> list[Node]:
@@ -42,14 +39,9 @@ class Side:
         return [sign for sign, _, body in self.operators if chance_kind(sign, body[0])]
 
     @cached_property
-    def tokens(self) -> Tokens:
-        return tokens_in(self.tree)
-
-    @cached_property
-    def phrases(self) -> list[Tokens]:
-        """Each part of the formula, and each pair of factors."""
-        pairs = (pair for node in self.tree.walk() if node.kind == "product" for pair in pairwise(node.parts))
-        return [*dict.fromkeys([*map(tokens_in, self.tree.walk()), *starmap(tokens_in, pairs)])]
+    def exponents(self) -> list[Node]:
+        powers = [node.sup for node in self.tree.walk() if node.value == "e" and node.sup]
+        return powers + [call for head, call in self.pairs if head.value == "exp"]
 
     @cached_property
     def operators(self) -> list[tuple[Node, set[str], tuple[Node, ...]]]:

@@ -1,7 +1,7 @@
 """Letters that have gone astray, as the lines and the words round a formula show. It takes no mathematics."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, product, starmap
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from symbounds.terms.caching import cached_property
 _BLOCKS_BEFORE, _MOST_BLOCKS = 6, 60
 _LOOSE = re.compile(r"line\s+to\s+line|(?:universal|absolute|numerical|generic)\s+(?:positive\s+)?constant")
 _LIGHT_TAILS = re.compile(r"(?<![Ss]ub-)(?<![Ss]ub)[Gg]aussian|[Nn]ormal(?:ly)?\b|Laplace|\\sim\W*(?:mathcal\W*)?N\b")
-_CONSTANTS = frozenset("CIO")
+_CAPITAL = re.compile("(?![CIO])[A-Z](?![a-z]{2})")
 _DIRECTIONS = ("<", "<="), (">", ">=")
 _OPTIMA = ("sup", "inf", "max", "min")
 _INDICES = frozenset("ijkt")
@@ -43,6 +43,8 @@ class Strays:
         self.blocks = document.blocks
         self.positions = {id(block): position for position, block in enumerate(self.blocks)}
         self.formulas = [parsed(_formulas(block)) for block in self.blocks]
+        # Of each capital, the number of blocks that have it, even in a formula that is not understood.
+        self.capitals = Counter(name for block in self.blocks for name in {*_CAPITAL.findall(block.text.tex)})
         self.miscopies = Miscopies(self.blocks, self.formulas)
         self.has_loose_constants = any(isinstance(one, Prose) and _LOOSE.search(one.text.tex) for one in self.blocks)
 
@@ -53,15 +55,6 @@ class Strays:
         inline = [[free_names(part) for part in node.parts] for node in trees if node.kind == "relation"]
         steps = (step for block in self.blocks if isinstance(block, Display) for step in block.steps)
         return [*inline, *([side.free for side in parsed([step.left, step.right])] for step in steps)]
-
-    @cached_property
-    def _homes(self) -> dict[str, set[int]]:
-        """The blocks that have each capital letter, even in a formula that is not understood."""
-        homes = defaultdict(set)
-        for position, block in enumerate(self.blocks):
-            for name in re.findall("[A-Z](?![a-z]{2})", block.text.tex):
-                homes[name].add(position)
-        return homes
 
     @cached_property
     def labels(self) -> set[str]:
@@ -98,22 +91,19 @@ class Strays:
                     *(fault for one in (before, side)[bool(k) :] for fault in _misnamed(one, [*near, *sides])),
                     *(fault for one in (before, side)[bool(k) :] for fault in _same_example(one)),
                     *(fault for one in (before, side)[bool(k) :] for fault in _wrong_limit(one, [*near, *sides])),
-                    *(self._undefined(position, before, side, new) if step.relation == "=" and step.claimed else ()),
+                    *(self._undefined(before, side, new) if step.relation == "=" and step.claimed else ()),
                     *self.miscopies.in_a_step(position, step, sides, k),
                 ]
                 yield from (Doubt(step, fault) for fault in faults[:1])
         yield from starmap(Doubt, self.miscopies.in_a_theorem(position))
 
-    def _undefined(self, position: int, before: Side, side: Side, new: set[str]) -> Iterator[Fault]:
+    def _undefined(self, before: Side, side: Side, new: set[str]) -> Iterator[Fault]:
         """An equation trades a letter for a capital that is nowhere else in the paper."""
         arrived = side.free - before.names - side.functions
         is_traded = len(arrived) == 1 and before.free - side.names - before.functions and before.tokens[_FEW_LETTERS:]
         for letter in free_letters(side.tree) if is_traded else ():
-            if (
-                _is_outside_all(letter, side)
-                and (name := written(letter)) in (new & arrived) - _CONSTANTS
-                and self._homes[name] == {position}
-            ):
+            name = written(letter)
+            if name in new & arrived and self.capitals[name] == 1 and _is_outside_all(letter, side):
                 yield fault_at(side, letter, f"{name} is on one side only, and nowhere else in the paper")
 
     def _renamed(self, step: SourceStep, before: Side, side: Side, new: set[str]) -> Iterator[Fault]:
@@ -122,10 +112,8 @@ class Strays:
         It is a tail bound that ignores its threshold, or an equation whose t comes from nowhere.
         """
         factors, _ = factors_of(before.tree)
-        is_tail = (
-            step.relation in ("<=", "<") and len(factors) == 2 and chance_kind(*factors) == "Pr" and not side.means
-        )
-        arrived = (side.free if is_tail else new if step.relation == "=" else set()) - before.names
+        is_tail = step.relation in ("<=", "<") and len(factors) == 2 and chance_kind(*factors) == "Pr"
+        arrived = (side.free if is_tail and not side.means else new if step.relation == "=" else set()) - before.names
         arrived = {name for name in arrived if side.count(name) >= _OFTEN and _is_scalar(name, side)}
         ours, theirs = ([node for node in one.tree.walk() if node.kind == "sum"] for one in (before, side))
         for old, name in product(sorted(before.free - side.names), sorted(arrived)):
@@ -180,9 +168,7 @@ def _escaped(step: SourceStep, before: Side, side: Side, new: set[str]) -> Itera
     # A mean that names no law, or a sum with no limits, may be over any letter; and (a_i) is a whole sequence.
     means = (body for sign, _, body in side.operators if chance_kind(sign, body[0]) and not _draws(sign))
     groups = (node for node in side.tree.walk() if node.kind == "group" and is_letter(node.parts[0]))
-    lists = (
-        [one] for one in groups if one.parts[0].sub and (one.sub or one.value == r"\{" or side.functions <= {"diag"})
-    )
+    lists = ([one] for one in groups if one.sub or one.value == r"\{" or side.functions <= {"diag"})
     covered = {node for body in (*means, *lists) for part in body for node in part.walk()}
     is_open = any(node.value == "∫" or (node.value == "∑" and not node.sub) for node in side.tree.walk())
     for letter in free_letters(side.tree) if step.relation in ("=", "<=", "<") and not is_open else ():
@@ -349,8 +335,7 @@ def _wrong_limit(side: Side, near: Sequence[Side]) -> Iterator[Fault]:
 
 def _divisor(sign: Node, side: Side) -> str:
     """The n of a 1/n that stands just before a sum."""
-    pairs = (pair for node in side.tree.walk() if node.kind == "product" for pair in pairwise(node.parts))
-    factor = next((factor for factor, following in pairs if following is sign), sign)
+    factor = next((factor for factor, following in side.pairs if following is sign), sign)
     is_reciprocal = factor.kind == "fraction" and factor.parts[0].value == "1" and factor.parts[1].is_plain
     return name_of(factor.parts[1]) if is_reciprocal else ""
 
