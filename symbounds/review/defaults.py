@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from symbounds.notation.printing import spell
 from symbounds.review.context.conventions import STEADY, conventional_range, everywhere, is_letter
-from symbounds.review.context.remarks import Default, said_at
+from symbounds.review.context.remarks import Default
 from symbounds.review.context.setting import CONVENTION, StepContext, head
 from symbounds.review.reading import COORDINATE, OUTCOME, Letters, letter_of
 from symbounds.review.results import Condition
@@ -39,10 +39,9 @@ def doubted_defaults(claim: Term, used: StepContext, letters: Letters) -> Iterat
         for letter in sorted(names):
             if place := letters.doubts.get((letter, default)):
                 yield Condition(f"{spell(letter).text} {_WORDS[default]}, whatever {place} says of it", CONVENTION)
-    assumed = (fact for fact in used.stated if fact.firm)
-    keys = (said_at(letter_of(one), fact.source) for fact in assumed for one in ordered(fact.statement.free))
-    for place in dict.fromkeys(filter(None, (letters.doubts.get((key, "unqualified")) for key in keys))):
-        yield Condition(f"the hypothesis holds here in full, whatever {place} says of it", CONVENTION)
+    assumed = {(fact.source, letter_of(one)) for fact in used.stated if fact.firm for one in fact.statement.free}
+    for source in sorted({source for source, _ in assumed & letters.qualified}):
+        yield Condition(f"the hypothesis holds here in full, whatever {source} says of it", CONVENTION)
 
 
 def _is_e(term: Term) -> bool:

@@ -48,6 +48,8 @@ import pytest
         (r"Let $q$ be the chance of $a \le b$. \[ a^3 \le b^3 \]", "the hypothesis holds"),
         (r"For wrong guesses, let $w_i = 1$. \[ \sum_{i=1}^n w_i = n \]", "the hypothesis holds"),
         (r"Let $x$ be the false positive rate. \[ x^3 > 0 \]", "the hypothesis holds"),
+        (r"Let $a = 1/b$, rounded up. \[ ab = 1 \]", "the hypothesis holds"),
+        (r"Let $r_t \le 1$ for all $t$ in this phase. \[ \sum_{t=1}^T r_t \le T \]", "the hypothesis holds"),
         (r"Fix a policy $\pi$. \[ \pi \ge 3 \]", "π is a real number"),
         (r"Assume $|X| \le K$. \[ K \le K^2 \]", "K has its usual range"),
         (r"The adversary chooses $c$. \[ \E[c X] = c \E[X] \]", "c is not random"),
@@ -59,6 +61,11 @@ def test_a_doubted_default_is_shown_with_the_place_of_the_words(steps, body, dou
     (step,) = steps(body)
     shown = [one["text"] for one in step["conditions"] if one["text"].endswith("whatever paper.tex:4 says of it")]
     assert step["verdict"] == "conditional" and any(text.startswith(doubt) for text in shown)
+
+
+@pytest.mark.parametrize(("words", "verdict"), [("for support vectors", "conditional"), ("for all $i$", "proved")])
+def test_words_after_a_display_may_restrict_it(verdicts, words, verdict):
+    assert verdicts(rf"Define \[ w_i = 1 \] {words}. Then \[ \sum_{{i=1}}^n w_i = n \]")[-1] == verdict
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,6 @@ Words are not read in full, so the default is distrust: a word that is not known
 """
 
 import re
-from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -15,14 +14,14 @@ from symbounds.notation.grammar.tree import Node, parse_formula
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.descriptions import SCALAR
 from symbounds.review.context.sentences import FORMULA, Sentence, sentences
+from symbounds.review.context.vocabulary import OF_GRAMMAR, OF_NUMBERS, OF_PARAMETERS, stems_of
 from symbounds.review.reading.binders import chance_kind
 from symbounds.review.reading.names import is_capital, is_dots, is_letter, is_transpose, name_of, written
 from symbounds.review.source.document import Display, Prose
 from symbounds.review.source.text import Place, Text
 
-Default = Literal["number", "single", "fixed", "range", "unqualified"]
-"""That a letter is a real number; has one finite value; is not random and hides no index; has its usual range.
-And that what one line assumes of it holds with no restriction, as it does not in "let a ≤ 1 in odd rounds"."""
+Default = Literal["number", "single", "fixed", "range"]
+"""That a letter is a real number; has one finite value; is not random and hides no index; has its usual range."""
 Bearing = Literal["unclear", "confirms", "denies"]
 Doubts = Mapping[tuple[str, str], Place]
 
@@ -36,36 +35,13 @@ class Remark(NamedTuple):
     place: Place
 
 
-_GRAMMAR = """a an the any all each every some this these those our its their it we us one two both such same other
-    another also only just now again here there above below following is are be been being was has have
-    having can will must does of in on for to by with from at as into than and so then thus hence therefore if when
-    where since because let fix fixed given arbitrary suppose assume consider recall observe denote
-    define set write take put get give obtain yield imply follow hold satisfy use apply plug substitute rearrange
-    divide multiply bound prove show see find conclude desired
-    respect respectively case term side expression definition assumption lemma theorem inequality equation proof claim
-    result exist i e s t w l o g appropriate suitable later determined specified"""
-_PARAMETERS = """constant parameter number real integer natural scalar value positive negative non nonnegative strictly
-    small large enough sufficiently least most absolute universal numerical deterministic finite upper lower size step
-    stepsize learning rate horizon time total dimension confidence level probability accuracy tolerance precision
-    radius diameter lipschitz smooth smoothness regularization discount factor mean variance proxy standard deviation
-    expectation expected true training privacy"""
-_VARIABLES = "random variable independent identically distributed d iid bounded function convex concave valued gaussian"
-_ASIDES = """almost surely everywhere uniformly always throughout further furthermore moreover addition without loss
-    generality simplicity brevity convenience notation particular general choice equivalently constant"""
-_ENDING = re.compile(r"(?:ing|i?e[sd]|s|y|e)$")
-_WORD = re.compile(r"\\[A-Za-z]+(?:\{[^{}]*\})?|([A-Za-z]+)")
 _LIST = re.compile(r"§(?:,? (?:and )?§)*")
-_CLAUSE_BEFORE = re.compile(r".*(?:[,;:]| and | where | then |(?<!false) that )")
+_CLAUSE_BEFORE = re.compile(r".*(?:[,;:]| and | where | then | that )")
 _CLAUSE_AFTER = re.compile(r"(?:[;:]|\b(?:and|where|then|so|we|if|such that|which gives)\b).*")
 _PHRASE_BEFORE = re.compile(
     r".*\b(?:an?|the|any|all|each|every|some|for|with|and|of|in|by|over|that|if|let|(?:choos|pick|select)\w*)\b", re.I
 )
 _PHRASE_AFTER = re.compile(r",? (?:be|is|are|denotes?|in the)\b|, (?:the|an?)\b")
-_UP_TO_CUE = re.compile(
-    r"(?i).*\b(?:let|fix|with|for|if|when|given|(?:assum|suppos|consider|satisf|defin|denot|sett?|choos|pick|tak)\w*)\b"
-)
-_OPENING = re.compile(r"(?:(?:For|In|During|On|At|Under) [^,§]*|\w+ly),")
-_DESCRIPTION = re.compile(r" (?:be|denotes?|(?:is|are) (?:the|an?))\b.*|[,(].*")
 _NO_NUMBER = re.compile(
     r"complex\b|imaginary|infinite|matri|operator|line to line|(?:may|can) (?:change|differ|vary)"
     r"|heavy|Pareto|Cauchy(?!\W+S)"
@@ -90,35 +66,17 @@ _USUAL_MEANINGS = {
 }
 
 
-def _stems(words: str) -> set[str]:
-    stems = (_ENDING.sub("", word.lower()) or word for word in _WORD.findall(words) if word)
-    return {re.sub(r"(.)\1$", r"\1", stem) for stem in stems}
-
-
-_OF_GRAMMAR = _stems(_GRAMMAR)
-_OF_PARAMETERS = _OF_GRAMMAR | _stems(_PARAMETERS)
-_OF_NUMBERS = _OF_PARAMETERS | _stems(_VARIABLES)
-_OF_ASIDES = _stems(_ASIDES)
-_OF_HYPOTHESES = _OF_NUMBERS | _OF_ASIDES
-
-
 def doubts_in(blocks: Sequence[Prose | Display], passages: Iterable[Sequence[int]]) -> Iterator[Doubts]:
     """For each passage, from the top. What it leaves open is settled by the running text before it."""
     heard = [list(_remarks_in(block)) for block in blocks]
     earlier: dict[tuple[str, Default], Remark] = {}
-    qualified: dict[tuple[str, str], Place] = {
-        one[:2]: one.place for own in heard for one in own if one.default == "unqualified"
-    }
-    heard = [[one for one in own if one.default != "unqualified"] for own in heard]
     start = 0
     for passage in passages:
         for position in range(start, start := max(start, passage[0])):
             if all(one.kind in ("definition", "assumption") for one in blocks[position].within):
                 earlier |= _weightiest(heard[position], earlier)
         near = _weightiest((remark for position in passage for remark in heard[position]), {})
-        yield ChainMap(
-            {key: one.place for key, one in (earlier | near).items() if one.bearing != "confirms"}, qualified
-        )
+        yield {key: one.place for key, one in (earlier | near).items() if one.bearing != "confirms"}
 
 
 def _weightiest(
@@ -170,38 +128,20 @@ def remarks(sentence: Sentence) -> Iterator[Remark]:
                 clause = f"{before} {after}"
             for letter in _subjects(node):
                 yield from _by_words(letter, clause, formula.place)
-            if _is_qualified(node, words, before, after):
-                named = (name_of(one) for one in node.walk() if is_letter(one))
-                yield from (
-                    Remark(said_at(one, formula.place), "unqualified", "unclear", formula.place) for one in [*named][:1]
-                )
-
-
-def said_at(letter: str, place: Place | str) -> str:
-    return f"{letter} at {place}"
-
-
-def _is_qualified(formula: Node, sentence: str, before: str, after: str) -> bool:
-    """Whether an unknown word stands by a relation, or by a letter that is called positive."""
-    if all(part.kind != "relation" for part in formula.walk()):
-        return bool(re.search("positive|negative", after)) and not _stems(after) <= _OF_HYPOTHESES
-    opening = found[0] if (found := _OPENING.match(sentence)) else ""
-    is_plain = _stems(f"{opening} {_UP_TO_CUE.sub('', before)}") <= _OF_HYPOTHESES
-    return not (is_plain and _stems(_DESCRIPTION.sub("", after)) <= _OF_GRAMMAR | _OF_ASIDES)
 
 
 def _by_words(letter: str, clause: str, place: Place) -> Iterator[Remark]:
-    stems = _stems(_IDIOM.sub("", clause))
+    stems = stems_of(_IDIOM.sub("", clause))
     if _NO_NUMBER.search(clause):
         yield Remark(letter, "single", "denies", place)
-    is_known = stems <= _OF_NUMBERS
+    is_known = stems <= OF_NUMBERS
     if SCALAR.search(clause) and (is_known or not (_is_large(letter) or _PROPER_NAME.search(clause))):
         yield Remark(letter, "number", "confirms", place)
     elif not is_known:
         yield Remark(letter, "number", "unclear", place)
-    if not stems <= _OF_PARAMETERS or _MAY_VARY.search(clause):
+    if not stems <= OF_PARAMETERS or _MAY_VARY.search(clause):
         yield from (Remark(letter, "fixed", "unclear", place), Remark(letter, "range", "unclear", place))
-    elif not stems <= _OF_GRAMMAR:
+    elif not stems <= OF_GRAMMAR:
         is_usual = letter in _USUAL_MEANINGS and re.search(_USUAL_MEANINGS[letter], clause)
         yield Remark(letter, "range", "confirms" if is_usual else "unclear", place)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symbounds.review.context.glosses import glosses_of
+from symbounds.review.context.qualifiers import qualified_in
 from symbounds.review.context.remarks import doubts_in
 from symbounds.review.reading import Letters, letters_in, survey
 from symbounds.review.source import Display, Prose, Text
@@ -47,7 +48,9 @@ def usages(blocks: Sequence[Prose | Display]) -> list[Letters]:
     base = next((base for base, words in _LOG_BASES.items() if re.search(words, prose)), None)
     coins = frozenset(name for found in _COIN.findall(prose) for name in letters_in(Text(found)))
     glossed = {sign: place for sign, place in glosses_of(blocks) if not (base and sign == r"\log")}
-    whole = replace(whole, coins=coins, special=special, log_base=base, glosses=glossed)
+    whole = replace(
+        whole, coins=coins, special=special, qualified=frozenset(qualified_in(blocks)), log_base=base, glosses=glossed
+    )
     whole = replace(whole, continuous_variables=bool(_CONTINUOUS.search(prose)))
     whole = replace(whole, continuous_time=bool(_CONTINUOUS_TIME.search(prose)))
     whole = replace(whole, general_norm=whole.general_norm or bool(_OTHER_NORM.search(prose)))

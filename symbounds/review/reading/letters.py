@@ -59,6 +59,8 @@ class Letters:
     """The signs to which words may have given another meaning, each with the place."""
     doubts: Mapping[tuple[str, str], Place] = field(default_factory=dict)
     """Where the text may overturn a default for a letter. No reading depends on these."""
+    qualified: frozenset[tuple[str, str]] = frozenset()
+    """The places where words may restrict what is assumed, each with its letter. Nor on these."""
     scalars: frozenset[str] = frozenset()
     """These are said to be functions or random variables, so their norms are no sums over coordinates."""
     special: frozenset[str] = frozenset()
@@ -115,7 +117,7 @@ class Letters:
         general: list[Hashable] = [bool(self.vectors), bool(self.ranges), frozenset(self.glosses.items())]
         entries: dict[str, set[Hashable]] = defaultdict(set)
         links: dict[str, set[str]] = defaultdict(set, j={"i"})
-        for name in (one.name for one in fields(self) if one.name not in ("glosses", "doubts")):
+        for name in (one.name for one in fields(self) if one.name not in ("glosses", "doubts", "qualified")):
             match getattr(self, name):
                 case frozenset(members):
                     for member in members:
