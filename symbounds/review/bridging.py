@@ -11,6 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from symbounds import matching
+from symbounds.prover.shapes import has_aggregate
 from symbounds.review.context.assertions import is_range, parameters_in
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.gathering import Gatherer
@@ -130,7 +131,10 @@ def single_facts(
             continue
         # The two halves of a ≤ X ≤ b are one fact.
         halves = [one for one in uses if one.fact.source == use.fact.source and one.fit == use.fit and one is not use]
-        yield _guess(plain, [use, *halves[:1]], gatherer)._replace(is_close=use.fit > _GOOD_FIT or bool(halves))
+        supports = [one for guard in use.guards if has_aggregate(guard) for one in best_instances(laws, guard, 1)]
+        yield _guess(plain, [use, *halves[:1], *supports], gatherer)._replace(
+            is_close=use.fit > _GOOD_FIT or bool(halves)
+        )
 
 
 def rewritten(reading: Reading, own: Sequence[PaperFact], equations: Sequence[PaperFact], gatherer: Gatherer) -> Bridge:

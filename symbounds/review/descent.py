@@ -21,7 +21,7 @@ from symbounds import kernel, matching
 from symbounds.errors import SortError
 from symbounds.kernel import Theorem
 from symbounds.library.symmetry import flip_signs
-from symbounds.prover.context import Context, Reach, Stuck, follows, unless_stuck
+from symbounds.prover.context import Context, Fact, Reach, Stuck, follows, unless_stuck
 from symbounds.prover.descent import Site, sites
 from symbounds.prover.directions import algebra_in, direction
 from symbounds.prover.maxima import attainment, below_greatest, is_finite_maximum
@@ -126,6 +126,8 @@ class Descent:
             yield partial(self._by_congruence, goal)
             return
         if is_numeric(left.sort):
+            guarded = (fact for fact in self.ctx.facts if _is_for(fact.statement, goal))
+            yield from (partial(self._by_guarded, goal, fact) for fact in guarded)
             if (written_out := self._with_sums_for_letters(goal)) != goal:
                 yield partial(self._from_parts, goal, [written_out])
             yield from (partial(self._from_parts, goal, inner) for inner in self._layers(goal))
@@ -204,6 +206,11 @@ class Descent:
             theorem = inside.prove(conclusion)
         return theorem and kernel.discharge(theorem, premise)
 
+    def _by_guarded(self, goal: Term, fact: Fact) -> Theorem | None:
+        """By a fact whose condition needs a proof of its own, as that weights add up to 1 does."""
+        met = self.prove(fact.statement.args[0])
+        return met and self._concluded(goal, kernel.modus_ponens(fact.theorem, met))
+
     def _by_congruence(self, goal: Term) -> Theorem | None:
         if not _is_alike(*goal.args):
             return None
@@ -269,9 +276,18 @@ class Descent:
                 if self._inside(scope)._is_true(eq(turned, inner.args[1])):
                     yield partial(self._by_symmetry, goal)
             return
+        if goal.op == "le" and left.op == right.op == "integral" and left.args[0] == right.args[0]:
+            yield partial(self._by_more_terms, goal)
         apart = [node for node in aggregates(goal) if (node in aggregates(left)) != (node in aggregates(right))]
         for node in sorted({node.args[1]: node for node in apart}.values(), key=lambda node: node.op == "integral"):
             yield from self._merged(goal, node) if node.op == "integral" else self._termwise(goal, node, apart)
+
+    def _by_more_terms(self, goal: Term) -> Theorem | None:
+        """The same terms over a longer range, none of which is negative."""
+        longer = goal.args[1]
+        scope = self._entered(longer, goal)
+        sign = self._inside(scope).prove(body_at(longer, scope.variable) >= 0)
+        return sign and self.ctx.given(scope.leave(sign)).attempt(goal, Reach.FULL)
 
     def _by_symmetry(self, goal: Term) -> Theorem | None:
         """Each sign is turned over."""
@@ -423,6 +439,15 @@ def _without_shared(left: Term, right: Term) -> tuple[Term, Term] | None:
         if shared and (ours or theirs):
             return Term(op, (join(*shared), join(*ours))), Term(op, (join(*shared), join(*theirs)))
     return None
+
+
+def _is_for(statement: Term, goal: Term) -> bool:
+    """Whether it draws a conclusion about all of the goal's sums from a condition on other sums."""
+    if statement.op != "implies" or not has_aggregate(goal):
+        return False
+    condition, conclusion = statement.args
+    is_of_sums = any(part.op == "eq" and has_aggregate(part) for part in conjuncts(condition))
+    return is_of_sums and {*aggregates(goal)} <= {*aggregates(conclusion)}
 
 
 def _is_alike(left: Term, right: Term) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, permutations
 from typing import NamedTuple
 
 import symbounds.library  # noqa: F401  The prover finds its theorems by their tags.
@@ -12,9 +12,17 @@ from symbounds.kernel import RuleError, Theorem
 from symbounds.limits import OutOfTime, seconds_left, time_limit, work_limit
 from symbounds.notation.symbolic import densities
 from symbounds.prover.context import Context, Reach, Session, cut
-from symbounds.prover.shapes import has_aggregate, needs_search
+from symbounds.prover.shapes import aggregates, has_aggregate, linear_parts, needs_search
 from symbounds.review.context.assertions import is_range
-from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, is_opposed
+from symbounds.review.context.setting import (
+    ADDED,
+    CONVENTION,
+    NOTATION,
+    PaperFact,
+    StepContext,
+    is_opposed,
+    unquantified,
+)
 from symbounds.review.descent import Descent
 from symbounds.review.evidence.floats import Exhausted, NoValue, compiled, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
@@ -23,11 +31,13 @@ from symbounds.review.placeholders import is_in_words
 from symbounds.review.printing import text
 from symbounds.review.restatement import Restatement
 from symbounds.review.results import Condition
+from symbounds.rewriting import parts
 from symbounds.rewriting.polynomials import Algebra
 from symbounds.terms import (
     FALSE,
     GAUSSIAN,
     PROP,
+    RANGE,
     REAL,
     TRUE,
     ZERO,
@@ -42,6 +52,7 @@ from symbounds.terms import (
     eq,
     event_of,
     forall,
+    integral,
     is_numeric,
     meaning,
     opened,
@@ -167,7 +178,7 @@ def _turns(work: int, claim: Term, setting: StepContext) -> int:
 def _granted(goal: Term) -> dict[Term, PaperFact]:
     conditions = [part for condition in reading(goal).conditions for part in conjuncts(condition)]
     asks_if_finite = any(part.op == "defined" for part in goal.walk())
-    granted = () if asks_if_finite else (*presumed(goal), *conditions)
+    granted = () if asks_if_finite else (*presumed(goal), *_finite_summands(goal), *conditions)
     # That a named law has mass 1 is for the library to show, and would puzzle a reader as a condition.
     of_laws = {
         part for law in goal.walk() if law.op == "weighted" and law.alias for part in conjuncts(definedness(law))
@@ -182,6 +193,15 @@ def _granted(goal: Term) -> dict[Term, PaperFact]:
         part: PaperFact(part, ADDED, False) if part in of_bases or _may_diverge(part) else PaperFact(part, CONVENTION)
         for part in granted
     }
+
+
+def _finite_summands(goal: Term) -> Iterator[Term]:
+    """Where E[f − g] is written, f and g have means, as it is by those that the prover compares it with others."""
+    for mean in (node for node in aggregates(goal) if node.op == "integral" and node.args[1].sort != RANGE):
+        x, law, body = unbind(mean)
+        pieces = [piece for _, piece in linear_parts(body, frozenset({x})) if x in piece.free]
+        if pieces[1:] and all(piece.op == "app" for piece in pieces):
+            yield from (defined(integral(x, law, piece)) for piece in pieces)
 
 
 def parameter_ranges(goal: Term) -> Iterator[Term]:
@@ -252,11 +272,11 @@ def _by_theorems(goal: Term, hypotheses: list[Term], restated: Restatement) -> T
 
 
 def _with_bounds_put_in(goal: Term, facts: Sequence[Theorem]) -> Iterator[Term]:
-    """What is left of the goal once a side that the last fact bounds by sums gives way to that bound."""
-    for bound in conjuncts(facts[-1].conclusion) if facts and goal.op in ("le", "eq") else ():
-        for side in (0, 1) if bound.op in (goal.op, "eq") else ():
-            if bound.args[side] == goal.args[side] and has_aggregate(value := bound.args[1 - side]):
-                yield Term(goal.op, (value, goal.args[1]) if side == 0 else (goal.args[0], value))
+    """What is left of the goal once a part that the last fact bounds by sums or means gives way to that bound."""
+    for bound in conjuncts(facts[-1].conclusion) if facts else ():
+        for own, value in permutations(bound.args) if bound.op in ("le", "eq") else ():
+            if has_aggregate(own) and has_aggregate(value) and own in goal.walk() and value not in goal.walk():
+                yield parts.replace(goal, own, value)
 
 
 def _counterparts(goal: Term, meant: Term) -> Iterator[tuple[Term, Term]]:
@@ -281,15 +301,18 @@ def _is_vacuous(goal: Term, needed: Mapping[Term, PaperFact]) -> bool:
     )
     if any(is_opposed(one, stated) for one in stated):
         return True
-    is_borrowing = any(not fact.firm and fact.source != ADDED and one in stated for one, fact in needed.items())
+    # A bound that is assumed, and only taken at other points, is no claim.
+    borrowed = {one for one, fact in needed.items() if not fact.firm and fact.source != ADDED}
+    is_borrowing = any(
+        one in borrowed and (has_aggregate(unquantified(one)) or not needed[one].provisos) for one in stated
+    )
     for claim, signed in ((goal, False), (goal, True), (TRUE, False), (TRUE, True)):
         trial = unless_stuck(claim, Setup(stated, signed=signed), count=6 if is_borrowing else 1)
         if trial.worlds and not trial.unmet:
             break
     else:
         return True
-    assumed = tuple(one for one in stated if one in needed and (needed[one].firm or needed[one].provisos))
-    if is_borrowing and claim is goal and _is_pinned(goal, stated, assumed, trial):
+    if is_borrowing and claim is goal and _is_pinned(goal, stated, trial):
         return True
     if trial.passed and all(trial.worlds[0].holds(one) for one in needed):
         return False
@@ -310,7 +333,7 @@ def _is_tacit(statement: Term, fact: PaperFact) -> bool:
     return statement.op == "defined" or (fact.source == CONVENTION and is_out_of_reach)
 
 
-def _is_pinned(goal: Term, stated: tuple[Term, ...], assumed: tuple[Term, ...], trial: Trial) -> bool:
+def _is_pinned(goal: Term, stated: tuple[Term, ...], trial: Trial) -> bool:
     """Whether earlier claims have forced a letter or a probability to one value, as a wrong one may."""
     cores = (one.args[1] if one.op == "implies" else one for one in stated)
     fixed = {side for one in cores for side in one.args if one.op == "eq" or side.op == "integral"}
@@ -320,7 +343,7 @@ def _is_pinned(goal: Term, stated: tuple[Term, ...], assumed: tuple[Term, ...], 
     ranges = Setup(stated).ranges
     pinned = [one for one in (*letters, *chances) if one not in fixed and one not in ranges and is_constant(one, trial)]
     # Drawn values seldom meet an event such as X = 0, whatever is claimed.
-    unbound = unless_stuck(goal, Setup(assumed), count=12) if pinned else trial
+    unbound = unless_stuck(goal, Setup(), count=12) if pinned else trial
     return len(trial.worlds) < 4 or any(not is_constant(one, unbound) for one in pinned)
 
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from symbounds.kernel import Theorem
 from symbounds.matching import normal
 from symbounds.prover.context import cut
-from symbounds.review.context.assertions import is_range
+from symbounds.review.context.assertions import is_name, is_range
 from symbounds.review.context.conventions import COUNTS, Range, everywhere, is_letter
 from symbounds.review.context.setting import ADDED, PaperFact, StepContext, head, unquantified
 from symbounds.review.evidence.floats import Exhausted, trial_budget
@@ -155,7 +155,12 @@ def _signs(claim: Term, setting: StepContext, trial: Trial) -> list[PaperFact]:
     symbols = [] if is_range(claim) else ordered(filter(is_letter, setting.reach(claim.free) - {*setting.meanings}))
     setup, whole = setting.setup(), conj(claim, *(fact.statement for fact in setting.stated))
     numbers = {part for node in whole.walk() if node.op not in ("app", "lam") for part in node.args}
-    signed = setting.signed | _under_bars(claim)
+    # With a ≤ X stated, X > 0 would only hide that bound.
+    bounds = (unquantified(fact.statement) for fact in setting.facts if fact.statement.op == "forall")
+    floored = {
+        head(one.args[1]) for one in bounds if one.op == "le" and is_name(one.args[0]) and OUTCOME in one.args[1].free
+    }
+    signed = setting.signed | _under_bars(claim) | floored
     symbols = [symbol for symbol in symbols if (symbol.sort.parts or symbol in numbers) and symbol not in signed]
     positive = (everywhere(symbol, lambda x: x > 0, claim) for symbol in symbols if not setup.is_never_negative(symbol))
     stated = {fact.statement for fact in setting.facts}

@@ -35,6 +35,14 @@ TRUE = {
     "a law in words": r"Let $U$ be uniform on $[0, 2]$. Then \[ \E[U^2] = 4/3. \]",
     "a Markov chain": r"Let $X \to Y \to Z$ be a Markov chain. Then \[ I(X; Z) \le I(Y; Z). \]",
     "a function's entropy": r"We have \[ H(X + Y) \le H(X) + H(Y). \]",
+    "a sum's entropy": r"We have \[ \mathbb H[X, X + Y] = \mathbb H[X] + \mathbb H[Y] - \mathbb I[X : Y]. \]",
+    "random signs": r"Let $\sigma_i$ be independent Rademacher variables. "
+    r"\[ \E[(\sum_{i=1}^n \sigma_i a_i)^2] = \sum_{i=1}^n a_i^2. \]",
+    "a change of measure": r"\[ s \E_{h \sim Q}[f(h) - g(h)] "
+    r"\le KL(Q \| P) + \log \E_{h \sim P} e^{s (f(h) - g(h))} \]",
+    "a convex divergence": r"\[ \mathrm{kl}(\E_{h \sim Q} f(h), \E_{h \sim Q} g(h)) "
+    r"\le \E_{h \sim Q} \mathrm{kl}(f(h), g(h)) \]",
+    "one more term": r"\[ \sum_{t=1}^{T-1} \E\|e_t\|^2 \le \sum_{t=1}^T \E\|e_t\|^2 \]",
     "orders": r"For $1 < \alpha < \beta$, \[ D_\alpha(P \| Q) \le D_\beta(P \| Q). \]",
     "a test": r"We have \[ P(A) + Q(A^c) \ge 1 - \mathrm{TV}(P, Q). \]",
     "a Gaussian vector": GAUSSIAN + r"Then \[ \E \|g_t\|^2 = d \sigma^2. \]",
@@ -42,6 +50,7 @@ TRUE = {
 OPEN = {
     "terms that may depend on each other": r"Let $X_i$ have mean zero and variance $v$. "
     r"\[ \E[(\sum_{i=1}^n X_i)^2] = n v. \]",
+    "a sum alone": r"We have \[ H(X + Y) = H(X, Y). \]",
     "what is to be shown": r"We show that $M_t$ is a supermartingale. Indeed, \[ \E[M_n] \le \E[M_0]. \]",
     "a power": r"Suppose that $M_t^\lambda$ is a submartingale. Then \[ \E[M_n] \ge \E[M_0]. \]",
     "a time that may never come": r"Let $\tau$ be a stopping time. Then \[ \Pr(\tau < \infty) = 1. \]",

@@ -26,6 +26,21 @@ STEPS = {
         \[ \sum_{i=1}^n |\ell(w, z_i) - \ell(v, z_i)| \le ‹n¦› L \|w - v\| \]""",
     "independence": r"""Let $X_1, \dots, X_n$ be ‹independent¦› random variables. Then
         \[ \E \exp\Big(\sum_{i=1}^n X_i\Big) = \prod_{i=1}^n \E \exp(X_i) \]""",
+    "an Iverson bracket": r"""\[ c_i [a = b] + c_i [a ‹\ne¦=› b] = c_i \]""",
+    "a brace inside an operator": r"""\[ a - c = \mathop{\underbrace{a - b}}\limits_{\text{one part}} ‹+¦-› b - c \]""",
+    "a union before a relation": r"""\[ \Pr(\big‹cup¦cap›_{k=1}^K X_k > t) \ge \Pr(X_1 > t) \]""",
+    "a minimiser in words": r"""Let $u$ be a ‹¦local› minimiser of $f$. Then \[ f(u) - c \le f(w) - c \]""",
+    "a listed set": r"""Let $A = \{a_1, \dots, a_M\}$. Then
+        \[ \sum_{a \in A} (f(a) + 1) = ‹¦2› M + \sum_{a \in A} f(a) \]""",
+    "a sum that shows no range": r"""\[ \sum_i (x_i + c) = \sum_i x_i + ‹¦2› n c \]""",
+    "a part of the mass": r"""Let $p$ be a distribution. Then \[ \sum_{i: p(i) > q} p(i) \le ‹1¦1/2› \]""",
+    "weights in Jensen's inequality": r"""Let $f$ be ‹convex¦concave›. Let $w$ be a probability vector. Then
+        \[ f(\sum_{x \in \mathcal X} w_x v_x) \le \sum_{x \in \mathcal X} w_x f(v_x) \]""",
+    "each term's parameter": r"""Let $W_1, \dots, W_n$ be sub-Gaussian random variables with parameters $\sigma_i$.
+        \[ \E \exp(a (W_i - \E W_i)) \le \exp(a^2 \sigma_i‹^2¦› / 2) \]""",
+    "a known conditional mean": r"""Let $\mu_t = \E[X_t \mid \mathcal F_{t‹-1¦›}]$. Then
+        \[ \E[\mu_t Y_t \mid \mathcal F_{t-1}] = \mu_t \E[Y_t \mid \mathcal F_{t-1}] \]""",
+    "the binomial theorem": r"""Let $x > 0$. Then \[ \sum_{k=0}^n \binom{n}{k} x^k = (‹1¦2› + x)^n \]""",
     "the members of a sample": r"""\[ \E_{S \sim D^m}\Big[\sum_{i=1}^m f(z_i)\Big] = ‹m¦› \E_{z \sim D}[f(z)] \]""",
     "an unbiased estimate": r"""Let $\E[G_t \mid W_t] = W_t$. Then
         \[ 2 \E[G_t ‹W_t¦G_t›] - 1 \le 2 \E[W_t ‹W_t¦G_t›] \]""",

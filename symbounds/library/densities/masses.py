@@ -106,6 +106,26 @@ def binomial_total(n: Integer, p: Real) -> Proof:
     return step(claim, by=algebra(binomial_generating_sum(n, p, 0), same))
 
 
+@theorem("the binomial theorem", tags=["equation"])
+def binomial_sum(n: Integer, a: Real, b: Real) -> Proof:
+    """For positive numbers."""
+    given(n >= 0, a > 0, b > 0)
+    term, share = binomial(n, i) * a**i * b ** (n - i), a / (a + b)
+    claim = shows(Eq(Sum(term, (i, 0, n)), (a + b) ** n))
+    scaled = termwise(term, (a + b) ** n * chance(n, i, share), (i, 0, n))
+    return step(claim, by=algebra(binomial_total(n, share), scaled))
+
+
+@theorem("the binomial theorem", tags=["equation"])
+def binomial_powers(n: Integer, a: Real) -> Proof:
+    """The same, where the second number is 1."""
+    given(n >= 0, a > 0)
+    term = binomial(n, i) * a**i
+    claim = shows(Eq(Sum(term, (i, 0, n)), (1 + a) ** n))
+    scaled = termwise(term, (1 + a) ** n * chance(n, i, a / (1 + a)), (i, 0, n))
+    return step(claim, by=algebra(binomial_total(n, a / (1 + a)), scaled))
+
+
 @theorem("the definition of the binomial law", tags=[LAW])
 def _binomial_is_a_law(law: Law = _binomial) -> Proof:
     given(n >= 0, p >= 0, p <= 1)

@@ -80,6 +80,7 @@ class Gatherer(Knowledge):
         The `equations` have been put into the step.
         """
         setting = StepContext().given(*own, *(PaperFact(fact, NOTATION) for fact in reading.facts))
+        self._entropies |= reading.entropies
         symbols = set(reading.term.free)
         parts = set(reading.term.walk())
         for _ in range(_DEEPEST_DEFINITION):

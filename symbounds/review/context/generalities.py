@@ -20,10 +20,12 @@ from symbounds.review.context.memory import Said
 from symbounds.review.context.notions import (
     of_conditional_mean,
     of_index_sets,
+    of_known_mean,
     of_masses,
     of_norms,
     of_series,
     of_subsets,
+    of_unwritten_ranges,
 )
 from symbounds.review.context.properties import (
     MEANINGS,
@@ -92,7 +94,7 @@ def laws_about(known: Knowledge, reading: Reading) -> list[GeneralFact]:
     found = [law for said in heard[:_MOST_LAWS] for law in _laws_in(known, said, reading.term)]
     facts = [PaperFact(fact, NOTATION) for fact in reading.facts] + known.notation_of(law.fact for law in found)
     bounds = (GeneralFact(fact) for fact in dict.fromkeys(facts) if is_bound_by_supremum(fact) or is_tower_rule(fact))
-    unbiased = (law for mean in found for law in of_conditional_mean(mean, reading.term))
+    unbiased = (law for mean in found for of in (of_conditional_mean, of_known_mean) for law in of(mean, reading.term))
     # An F is a distribution function, and has no total.
     stated = ((letter, *one) for letter, own in known.traits.items() for one in own if one[0].kind == "law")
     masses = {
@@ -109,7 +111,7 @@ def laws_about(known: Knowledge, reading: Reading) -> list[GeneralFact]:
     values = (*of_values(reading.term, known.letters.log_base), *of_listed_values(found, known))
     members = (one for law in found for one in _of_members(law, facts))
     words = (*_properties(known, letters), *_independence(known, reading.term, letters))
-    parts = (*of_subsets(reading.term), *of_index_sets(reading.term), *members)
+    parts = (*of_subsets(reading.term), *of_index_sets(reading.term), *of_unwritten_ranges(reading.term), *members)
     return [*words, *unbiased, *notation, *values, *parts, *found, *bounds]
 
 

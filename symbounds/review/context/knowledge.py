@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from symbounds.notation.grammar.tree import Node
 from symbounds.notation.printing import spell
 from symbounds.review.context.assertions import (
     fixes_a_letter,
@@ -23,6 +24,7 @@ from symbounds.review.context.traits import Trait
 from symbounds.review.reading import letter_of, letters_in
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading
+from symbounds.review.reading.symbols import RANDOM_VARIABLES
 from symbounds.review.source import Text
 from symbounds.terms import (
     INT,
@@ -57,6 +59,7 @@ class Knowledge:
         for letter, trait, said in memory.traits_in_force():
             self.traits.setdefault(letter, []).append((trait, said))
         self._readings: dict[Said, Reading | None] = {}
+        self._entropies: dict[Term, tuple[Node, ...]] = {}
         self.letters = self._corrected(usage)
         self._spread_randomness()
 
@@ -72,7 +75,7 @@ class Knowledge:
             letter + "_" * (letter.islower() and "_" in trait.subject.tex)
             for letter, own in self.traits.items()
             for trait, _ in own
-            if trait.kind == "random"
+            if (trait.kind == "random" or (trait.kind == "independent" and letter in RANDOM_VARIABLES))
             and letter not in steady | usage.drawn | usage.laws
             and (trait.detail or letter not in STEADY - {"T", "N"})
         }
@@ -185,6 +188,11 @@ class Knowledge:
         sources = {fact.source for fact in facts}
         readings = (reading for said, reading in self._readings.items() if reading and str(said.place) in sources)
         return [PaperFact(fact, NOTATION) for reading in readings for fact in reading.facts]
+
+    def entropies(self) -> dict[Term, tuple[Node, ...]]:
+        """The variables of each joint entropy that has been read here."""
+        stated = (one for reading in self._readings.values() if reading for one in reading.entropies.items())
+        return dict(stated) | self._entropies
 
     def is_firm(self, said: Said, statement: Term) -> bool:
         """A letter is often given a number in passing, as in "at x = 0". That binds its own sentence, or a theorem."""

@@ -6,11 +6,12 @@ from itertools import combinations, product
 
 from symbounds.matching import replace, subterms
 from symbounds.notation.vocabulary import kl_divergence
+from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, head, unquantified
 from symbounds.review.placeholders import FIRST, Encoding, applied_name, is_whole_space
 from symbounds.review.printing import text
-from symbounds.review.reading import CHANCE, COORDINATE, Letters, letter_of, read
+from symbounds.review.reading import CHANCE, COORDINATE, OUTCOME, Letters, letter_of, read
 from symbounds.review.reading.sets import is_member
 from symbounds.review.source import Text
 from symbounds.terms import (
@@ -72,7 +73,7 @@ def of_masses(claim: Term, stated: Mapping[str, tuple[str, str]], functions: fro
         def total(summand: Term, x: Term = x, domain: Term = domain, weight: Term | None = weight) -> Term:
             return integral(x, domain, summand if weight is None else summand * weight)
 
-        for mass, law in masses.items() if not any(part.op == "ite" for part in (body, *body.args)) else ():
+        for mass, law in masses.items():
             statements = [eq(total(mass), 1) & almost(x, domain, mass >= 0)]
             if law in laws and mass.args[-1].sort == REAL:
                 statements.append(eq(integral(y := var("any point"), law, _ANY(y)), total(mass * _ANY(mass.args[-1]))))
@@ -181,6 +182,16 @@ def of_index_sets(claim: Term) -> Iterator[GeneralFact]:
                 yield GeneralFact(PaperFact(statement, CONVENTION, provisos=(inside,)))
 
 
+def of_unwritten_ranges(claim: Term) -> Iterator[GeneralFact]:
+    """A sum that shows no range runs up to the step's one count."""
+    counts = [symbol for symbol in claim.free if symbol.value in COUNTS and is_numeric(symbol.sort)]
+    sums = (node for node in claim.walk() if node.op == "integral" and _is_unwritten(node.args[1]))
+    for span, index in {node.args[1]: unbind(node)[0] for node in sums}.items() if len(counts) == 1 else ():
+        first, last = span.args
+        proviso = f"{text(index)} runs from 1 to {text(counts[0])}"
+        yield GeneralFact(PaperFact(eq(counts[0], last - first + 1), CONVENTION, provisos=(proviso,)))
+
+
 def of_norms(claim: Term) -> Iterator[GeneralFact]:
     """The axioms of each norm that is known only by its bars, and Hölder's inequality with its dual."""
     values = (node for node in claim.walk() if applied_name(node) in (Encoding.NORM, Encoding.DUAL_NORM))
@@ -245,6 +256,22 @@ def of_conditional_mean(law: GeneralFact, claim: Term) -> Iterator[GeneralFact]:
                 old, new = unquantified(facts[0].statement).args
                 if len(facts) == 1 and old.op == "app" and old.args[0] is noisy.args[0] and _is_linear(node, old, new):
                     yield GeneralFact(law.fact._replace(statement=eq(node, changed), firm=False), frozenset(outer))
+
+
+def of_known_mean(law: GeneralFact, claim: Term) -> Iterator[GeneralFact]:
+    """If m = E[g | past], then m keeps its value inside a mean that is given the same past."""
+    core = unquantified(law.fact.statement)
+    if core.op != "eq" or sorted(side.op for side in core.args) != ["app", "integral"]:
+        return
+    for node, outer in subterms(claim):
+        if node.op == "integral" and (given := node.args[1]).op == "app" and given.args[-1].sort == OUTCOME.sort:
+            drawn, _, body = unbind(node)
+            for _, (fact, *_) in GeneralFact(law.fact, _free_in(law, core)).rewritings(body):
+                name, mean = unquantified(fact.statement).args
+                kept = {drawn: given.args[-1]}
+                if mean.op == "integral" and drawn in name.free and substitute(mean.args[1], kept) == given:
+                    known = integral(drawn, given, replace(body, name, substitute(name, kept)))
+                    yield GeneralFact(law.fact._replace(statement=eq(node, known), firm=False), frozenset(outer))
 
 
 def _free_in(law: GeneralFact, core: Term) -> frozenset[Term]:

@@ -93,6 +93,9 @@ _SUBJECT = re.compile(
 _TUPLES = re.compile(rf"(?:\( ?{_SYMBOL} ?, ?\\[lc]?dots[a-z]? ?, ?{_SYMBOL} ?\),? ?)+")
 _MAPPING = re.compile(rf"({_SYMBOL}) ?(?::|\\colon)(?!=)(.*)\\(?:to|rightarrow|longrightarrow|mapsto)(?![a-z])(.*)")
 _DRAWN = re.compile(r"([^=<>]*?) ?(?:\\sim|\\(?:stackrel|overset) ?\{.*(?:iid|i\.i\.d).*?\} ?\{?\\sim\}?)(?![a-z])(.*)")
+_SUB_GAUSSIAN = re.compile(
+    r"[^()]*\b(?:[Ss]ub-?G[a-z]*|SG)[} ]*(?:\\left)?\(([^(),]*\^ ?\{?2[^(),]*?)(?:\\right)?\)[.,]?"
+)
 _COUNT_OF_LAW = re.compile(r"Bin[a-z]*\}? ?(?:\\left)?\( ?([A-Za-z]),|dots[a-z]? ?, ?([A-Za-z]) ?\\\}|\[([A-Za-z])\]")
 _PERPENDICULAR = re.compile(rf"({_SYMBOL}) ?\\perp(?:\\!|\\perp| )*({_SYMBOL})")
 _SIMPLEX = re.compile(rf"({_SYMBOL}) ?\\in ?\\(?:Delta|triangle)(?![a-z])")
@@ -113,7 +116,8 @@ _PROPERTY = re.compile(
     r"|(?:non-?|strictly )?(?:in|de)creasing|sub-?gaussian|(?<=[ -])metric)"
     r"(?! (?:space|entropy|set|domain|hull|combination|subset|body|conjugate|constant))"
     r"(?P<slope>(?:[- ]continuous)? gradients?)?"
-    r"(?P<back>(?: continuous| function| random variable)? with (?:\w+ )?(?:constant|parameter|proxy|modulus) §)?",
+    r"(?P<back>(?: continuous| function| random variables?)?"
+    r" with (?:\w+ )?(?:constant|parameter|prox(?:y|ie)|modulus)s? §)?",
     re.IGNORECASE,
 )
 _COIN = re.compile(
@@ -134,7 +138,8 @@ _SYNONYMS |= {"non increasing": "decreasing", "nonincreasing": "decreasing"}
 _OBJECT = re.compile(r"\b(?:of|from|on|in) $")
 _VALUES = re.compile(
     r"§,? (?:(?:be|is|are|an?|the|that|which|independent|i\.i\.d\.|real-valued|bounded|random|variables?),? )*"
-    r"(?:(?:taking|takes?|with) values|supported|bounded) (?:in|on|from) (?:the interval )?§"
+    r"(?:(?:(?:taking|takes?|with) values|supported|bounded) (?:in|on|from)|(?<=variables )in|(?<=variable )in)"
+    r" (?:the interval )?§"
 )
 _WITH_CHANCE = re.compile(
     r"(?:(?P<subject>§)(?:'?s)? (?:takes?|has|have|is|equals|be) (?:(?:on )?(?:the )?values? )?)?"
@@ -142,6 +147,11 @@ _WITH_CHANCE = re.compile(
     r"(?:(?:with probability|w\.p\.) (?P<chance>§|\d+/\d+)|otherwise)"
 )
 _UNDER_A_CONDITION = re.compile(r"\b(?:given|conditional|conditioned|under|if|when|on the event)\b", re.IGNORECASE)
+_OBJECTIVE = rf"(?:\\(?:wide)?(?:hat|tilde|bar) ?)?{_SYMBOL}(?:\^ ?\*)?"
+_OPTIMUM = re.compile(
+    r"§ (?:(?:is|be|denotes?) (?:an?|the) (?:unique |global )?)?(?P<way>min|max)imi[sz](?:es?|er of)"
+    r" (?:the [a-z ]{0,30})?(?P<objective>§)(?: (?:over|on|in) (?P<members>§))?(?=[.,;]|$| and )"
+)
 _SUBSET = re.compile(r"§ (?:is|be) an? (?:finite |non-?empty )?subset of §")
 _INTERVAL = re.compile(r"(?:(?:\\left)?\[[^,]+,[^,]+\]|\\\{ ?[01] ?,[^:|]*dots[^:|]*\\\})[.,]?")
 _VARIABLE = re.compile(r"[U-Z](?![a-z])|\\xi")
@@ -281,16 +291,19 @@ def _properties(sentence: Sentence) -> Iterator[Trait]:
         if is_of_another or sentence.denies(found.start()) or not (after or stated):
             continue
         place = after.end() - 1 if after else stated[-1].start()
-        if not (subject := _FUNCTION.match(formulas[place].tex)):
+        formula = formulas[place]
+        if "gaussian" in found["word"].lower() and (variables := _subject(formula)):
+            formula = Text.at(_member(variables), formula.place)
+        if not (subject := _FUNCTION.match(formula.tex)):
             continue
         word = found["word"].lower().replace("-", " ").replace("sub ", "sub").replace("subg", "sub-g")
         word = "smooth" if found["slope"] else _SYNONYMS.get(word, word)
         is_given = found["front"] or found["back"]
         constant = formulas[found.start() if found["front"] else found.end() - 1].tex if is_given else ""
         constant = re.split(r"[<>=]|\\(?:in|[lg]eq?)\b", constant)[0]
-        if word == "sub-gaussian" and constant and not re.search(r"\^ ?\{?2", constant) and "varia" not in found[0]:
+        if word == "sub-gaussian" and constant and not re.search(r"\^ ?\{?2", constant) and "variance" not in found[0]:
             constant = f"({constant})^2"
-        yield Trait(formulas[place].cut(0, subject.end(2 if subject[2] else 1)), "special", f"{word}:{constant}")
+        yield Trait(formula.cut(0, subject.end(2 if subject[2] else 1)), "special", f"{word}:{constant}")
 
 
 def traits_of_formula(formula: Text) -> Iterator[Trait]:
@@ -315,7 +328,9 @@ def traits_of_formula(formula: Text) -> Iterator[Trait]:
             yield Trait(subject, "sign")
         elif re.search(r"[(\[]", found[2]):
             yield Trait(subject, "special")
-        if re.fullmatch(_SYMBOL, subject.tex.strip()):
+        if proxy := _SUB_GAUSSIAN.fullmatch(found[2]):
+            yield Trait(Text.at(_member(subject), subject.place), "special", f"sub-gaussian:{proxy[1]}")
+        elif re.fullmatch(_SYMBOL, subject.tex.strip()):
             yield Trait(subject, "drawn", f"drawn:{found[2]}")
         if count := _COUNT_OF_LAW.search(found[2]):
             yield Trait(Text.at(count[count.lastindex or 1], formula.place), "integer")
@@ -334,6 +349,7 @@ def moments(sentence: Sentence) -> Iterator[Text]:
     placed = list(_placed(sentence))
     yield from chance_words.markov_chains(sentence, dict(placed))
     yield from _chances(sentence)
+    yield from _optima(sentence)
     for found in _SUBSET.finditer(sentence.words):
         part, whole = (dict(placed)[place] for place in (found.start(), found.end() - 1))
         if all(re.fullmatch(_SYMBOL, one.tex) for one in (part, whole)) and not sentence.denies(found.start()):
@@ -360,6 +376,21 @@ def moments(sentence: Sentence) -> Iterator[Text]:
         operator = r"\operatorname{Var}" if (found[1] or "").lower() == "variance" else r"\mathbb{E}"
         if "," not in value:
             yield Text.at(rf"{operator}[{_member(variable)}] = {value.split('=')[0]}", variable.place)
+
+
+def _optima(sentence: Sentence) -> Iterator[Text]:
+    """As in "ĥ minimises L over H" and "w is a minimiser of f"."""
+    formulas = dict(_placed(sentence))
+    for found in _OPTIMUM.finditer(sentence.words):
+        best, objective = formulas[found.start()], formulas[found.start("objective")].tex.rstrip(".,")
+        members = formulas[found.start("members")].tex.rstrip(".,") if found["members"] else ""
+        function = re.fullmatch(rf"({_OBJECTIVE})(?:\((?:\\cdot|{_SYMBOL})\))?", objective)
+        letter = re.search(r"\\(?:theta|beta)|(?<![\\a-z])[a-z](?![a-z])", best.tex)
+        is_named = re.fullmatch(_OBJECTIVE, best.tex) and not _OBJECT.search(sentence.words, 0, found.start())
+        if function and letter and is_named and not sentence.denies(found.start("objective")):
+            point = members.partition(r"\in")[0] if r"\in" in members else letter[0] + "'" * (letter[0] == best.tex)
+            script = members if r"\in" in members else rf"{point} \in {members}" if members else point
+            yield Text.at(rf"{best.tex} \in \arg\{found['way']}_{{{script}}} {function[1]}({point})", best.place)
 
 
 def _chances(sentence: Sentence) -> Iterator[Text]:

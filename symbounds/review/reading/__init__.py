@@ -21,7 +21,7 @@ from symbounds.review.reading.big_operators import UNATTAINED, UNSOLVED
 from symbounds.review.reading.binders import bound_names, free_letters
 from symbounds.review.reading.calculus import derivative
 from symbounds.review.reading.chance import NOT_HELD
-from symbounds.review.reading.entropies import shannon_inequalities
+from symbounds.review.reading.entropies import shannon_inequalities, variables_of
 from symbounds.review.reading.expressions import number
 from symbounds.review.reading.form import form_faults
 from symbounds.review.reading.glossed import glosses_in
@@ -197,7 +197,8 @@ def _reading(
         # Where the conventions make both sides the same, they are all that the step says.
         *(conventions if term.sort == PROP and term.args[:1] == term.args[1:] else ()),
     ]
-    return Reading(term, choice, *parts, frozenset(record.steady), tuple(provisos)), list(record.choices)
+    reading = Reading(term, choice, *parts, frozenset(record.steady), tuple(provisos), entropies=variables_of(record))
+    return reading, list(record.choices)
 
 
 def _scales_by_a_maximum(term: Term) -> bool:

@@ -65,7 +65,7 @@ from symbounds.terms import (
 )
 
 NOT_HELD = "what is given is drawn again, to the same value"
-_FAIR_SIGN = two_point(Fraction(1, 2), 1, -1)
+FAIR_SIGN = two_point(Fraction(1, 2), 1, -1)
 _BRACKETS = ("(", "[", r"\{")
 _COINS = ("Bernoulli", "Bern", "Ber")
 _BINOMIALS = ("Bin", "Binom", "Binomial", "bin")
@@ -471,13 +471,13 @@ def _draw(
         ]
         last = target[-1].sub if len(target) > 2 else sums[0].sup if sums else None
         if not is_sequence:
-            return variable, _FAIR_SIGN, values
+            return variable, FAIR_SIGN, values
         if (
             last
             and (length := scope.number(last)).sort == INT
             and all(written(s.sup or s) == written(last) for s in sums)
         ):
-            return variable, product(var("i", INT), length, _FAIR_SIGN), values
+            return variable, product(var("i", INT), length, FAIR_SIGN), values
     if source is None:
         is_copy = "'" in first.marks or first.value in _NOISES or (earlier and earlier[-1][0].value in _NOISES)
         before = [] if is_copy else [drawn for drawn, _ in earlier]
@@ -535,5 +535,5 @@ def _law(node: Node, scope: Surroundings) -> Term:
     ):
         return two_point(scope.number(parts[1]), 1, 0)
     if written(parts[-1]) in _SIGNS and (len(parts) == 1 or parts[0].value.lower().startswith("unif")):
-        return _FAIR_SIGN
+        return FAIR_SIGN
     return law(node, scope)

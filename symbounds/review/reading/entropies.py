@@ -183,6 +183,15 @@ def _arguments(member: Node, scope: Surroundings) -> Iterator[Node]:
             yield node
 
 
+def variables_of(record: Record) -> dict[Term, tuple[Node, ...]]:
+    return {
+        term: tuple(members[key] for key in sorted(members))
+        for term, (letter, members, *_) in record.entropies.items()
+        if letter == "H" and members and not _has_event(members)
+        if not any(is_dots(part) or part.kind == "opaque" for member in members.values() for part in member.walk())
+    }
+
+
 def shannon_inequalities(record: Record) -> None:
     """Add the facts that relate the joint entropies of a formula, two at a time."""
     found = list(record.entropies.items())[:_MOST_ENTROPIES]

@@ -302,15 +302,23 @@ def indicator_of(node: Node, call: Node | None, scope: Surroundings) -> Term | N
         if call and call.value == "(" and node.sub.kind == "name":
             return indicator(membership(point(call.parts[0], scope), node.sub, scope))
         return None if call and node.sub.kind == "group" else indicator(scope.statement(node.sub))
-    is_event = call and ";" not in call.parts[0].signs and (is_statement(call) or is_sure)
+    is_event = call and not _is_information(call.parts[0]) and (is_statement(call) or is_sure)
     return indicator(scope.statement(call.parts[0])) if call and is_event and not node.sub else None
+
+
+def _is_information(content: Node) -> bool:
+    """Whether it is the X; Y or X : Y of a mutual information."""
+    return ";" in content.signs or (content.signs[:1] == (":",) and not any(map(is_statement, content.parts)))
 
 
 def _is_applied(node: Node, call: Node, scope: Surroundings) -> bool:
     content, letters, name = call.parts[0], scope.letters, name_of(node)
+    is_function = is_word(node) or any(is_among(node, names) for names in (letters.functions, letters.laws))
+    if content.kind == "relation" and call.value == "[" and not (is_function or is_capital(node)):
+        scope.assume(f"[…] after {spell(name).text} is 1 if it is true, and otherwise 0")
+        return False
     if content.kind in ("list", "separated", "relation"):
         return True
-    is_function = is_word(node) or any(is_among(node, names) for names in (letters.functions, letters.laws))
     is_number = is_among(node, letters.numbers) or is_among(node, letters.integers)
     is_number |= is_among(node, letters.random) or (name in scope.bound and scope.bound[name].term.sort == INT)
     is_lone = content.kind in ("name", "number") and (content.sup is None or content.sup.value == "(")

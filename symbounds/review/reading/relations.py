@@ -196,7 +196,11 @@ def _shared(subjects: list[Node], relation: Node, whole: Node, scope: Surroundin
 
 
 def _chain(node: Node, scope: Surroundings) -> Term:
-    inner = node.parts[1:-1]
+    inner, ((operator, *rest), signs) = node.parts[1:-1], factors_of(node.parts[0])
+    if operator.value in ("⋃", "⋂") and rest and scope.averaged and set(node.signs) <= _ORDERS.keys():
+        each = replace(node, parts=(product_of(tuple(rest), signs[1:]), *node.parts[1:]))  # As in ⋃ᵢ Xᵢ > t.
+        if (binding := operator_binding(operator, each, scope)).bounds:
+            return _quantified(operator, [each], operator.value == "⋂", scope, binding)
     # In X > 1 ∧ Y > 2 the wedge joins statements, and would otherwise be read as a minimum.
     if any(is_dots(part) or (part.kind == "sum" and set(part.signs) & set("∧∨∪∩")) for part in inner):
         return _joined(node, scope) if not any(map(is_dots, inner)) else predicate([node], scope)
@@ -286,6 +290,8 @@ def _set(node: Node, scope: Surroundings) -> Term:
     """A set that is written out. Of {h ∈ H : …} it is known which members of H it has, and that it is no larger."""
     term = handle(node, scope) if node.kind == "group" else unknown([node], scope)
     content = node.parts[0] if node.value == r"\{" and node.is_plain else node
+    if content is not node and len(content.items) > 2 and is_dots(content.items[-2]) and not scope.averaged:
+        _note_listed(term, content.items, scope)
     if content is node or content.signs not in ((":",), ("|",)) or scope.averaged:
         return term
     head, condition = content.parts
@@ -302,6 +308,17 @@ def _set(node: Node, scope: Surroundings) -> Term:
             elif head is not member and domain.letter is domain.index and domain.range.args[0] == ONE:
                 scope.add_facts([size(term, scope) <= abs(domain.range.args[1])])
     return term
+
+
+def _note_listed(members: Term, items: Sequence[Node], scope: Surroundings) -> None:
+    """{h₁, …, h_N} is the list of these N members."""
+    if all(is_letter(item) and item.sub for item in (*items[:-2], items[-1])):
+        before, after = [point(item, scope) for item in items[:-2]], [point(items[-1], scope)]
+        if (found := progression(before, after, scope)) and found[0] == len(before):
+            _, _, index, span, member = found
+            low, high = span.args
+            scope.add_facts([eq(size(members, scope), high if low == ONE else high - low + 1)])
+            scope.add_facts([forall(index, within(index, span) >> is_member(member, members))])
 
 
 def _optimality(chosen: Node, choice: Node, scope: Surroundings) -> Term | None:

@@ -1,7 +1,9 @@
 """A formula as a term of the kernel, with all that was taken on trust in reading it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
+from symbounds.notation.grammar.tree import Node
 from symbounds.review.source.text import Place
 from symbounds.terms import INT, Term, measure_on, space, var
 
@@ -34,6 +36,8 @@ class Reading:
     """What the term takes for granted that may well not be meant, in words. Each is an added condition."""
     limits: tuple[Term, ...] = ()
     """The range for which a definition or a hypothesis is stated, if its term leaves that out."""
+    entropies: Mapping[Term, tuple[Node, ...]] = field(default_factory=dict, compare=False)
+    """The variables of each joint entropy, unless it is given an event or has a run with dots."""
 
 
 class Unread(Exception):

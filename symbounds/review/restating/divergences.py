@@ -7,11 +7,13 @@ from typing import Any
 
 from symbounds.derivation.reasons import Rule
 from symbounds.library import entropy
+from symbounds.notation.vocabulary import binary_kl
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.setting import CONVENTION, StepContext
 from symbounds.review.restatement import Restatement, Use
 from symbounds.review.restating.words import in_words
-from symbounds.terms import Term, body_at, conj, defined, event_of, fresh, indicator, var
+from symbounds.tactics.jensen import jensen
+from symbounds.terms import Term, body_at, conj, defined, event_of, fresh, indicator, lam, unbind, var
 
 _NAMES = ("TV", "Hellinger", "chi-square", "Renyi", "KL")
 _MOST_LAWS = 4
@@ -42,6 +44,7 @@ def _outermost(node: Term) -> Iterator[Term]:
 
 
 def _uses(goal: Term) -> Iterator[Use]:
+    yield from _by_convexity(goal)
     found = list(_divergences(goal).values())
     laws = list(dict.fromkeys(law for _, arguments in found for law in arguments[:2]))[:_MOST_LAWS]
     for name, (law, reference, *order) in found:
@@ -72,6 +75,17 @@ def _uses(goal: Term) -> Iterator[Use]:
                 yield from (use(entropy.renyi_change_of_measure, event=event, alpha=alpha) for event in events)
                 orders = (own[2] for kind, own in found if kind == name and own[:2] == (law, reference))
                 yield from (use(entropy.renyi_monotone, alpha=alpha, beta=beta) for beta in orders if beta != alpha)
+
+
+def _by_convexity(goal: Term) -> Iterator[Use]:
+    """Jensen's inequality, for the binary divergence of two means."""
+    q, p = var("q"), var("p")
+    for node in goal.walk():
+        means = node.alias[1] if node.alias and node.alias[0].name == "kl" and node.free <= goal.free else ()
+        if means and all(one.op == "integral" and one.args[1] == means[0].args[1] for one in means):
+            x = fresh(unbind(means[0])[0], goal)
+            variables, law = tuple(body_at(one, x) for one in means), ((x, means[0].args[1]),)
+            yield partial(jensen.use, function=lam(q, p, binary_kl(q, p)), variables=variables, law=law)
 
 
 def _between(x: Term, law: Term, reference: Term, rule: Rule, **others: Any) -> Use:

@@ -1,18 +1,19 @@
 """The reader's unknown joint entropies as the library's, of which the prover knows Shannon's inequalities."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import combinations, product
 
 from symbounds.library.entropy.shannon import entropy_of_range
+from symbounds.notation.grammar.tree import Node
 from symbounds.notation.symbolic.entropy import joint_entropy
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.setting import CONVENTION, PaperFact, StepContext, unquantified
+from symbounds.review.context.setting import ADDED, CONVENTION, PaperFact, StepContext, head, unquantified
 from symbounds.review.context.traits import Trait
-from symbounds.review.printing import text
 from symbounds.review.reading import CHANCE, OUTCOME
+from symbounds.review.reading.names import is_capital, name_of, written
 from symbounds.review.restatement import Restatement, Use
 from symbounds.review.restating.words import in_words
 from symbounds.rewriting import parts
@@ -33,54 +34,69 @@ from symbounds.terms import (
     var,
 )
 
-_VARIABLE = re.compile(r"[A-Z]\w*'*(?:[_^](?:\w+|\{[^{}]*\}))*")
-_COMMA = re.compile(r", (?![^()]*\)|[^{}]*\})")
 _DRAWS = ((OUTCOME, CHANCE),)
 
 
 def restated(claim: Term, setting: StepContext, known: Gatherer) -> StepContext | None:
-    members = {member for own in _entropies(claim).values() for member in own}
-    if not members or known.letters.continuous_variables:
+    own = _entropies(claim, known)
+    if not own or known.letters.continuous_variables:
         return None
-    variables = sorted({name for member in members for name in _VARIABLE.findall(member)})
-    symbols = claim.free | {_value(name, known).args[0] for name in variables}
-    stated = (one for one in known.firm_facts(symbols) if _entropies(one.statement) or one.statement.free <= symbols)
+    members = {written(member): member for node in own.values() for member in node}
+    variables = {written(letter): letter for member in members.values() for letter in _variables_in(member)}
+    symbols = claim.free | {_variable(letter).args[0] for letter in variables.values()}
+    firm = list(known.firm_facts(symbols))
+    stated = (one for one in firm if _entropies(one.statement, known) or one.statement.free <= symbols)
     finite = in_words("each entropy is finite", CONVENTION, True)
-    meanings = {finite.statement: conj(*(defined(_entropy([one], known)) for one in sorted({*variables, *members})))}
-    independent = dict(_independence(variables, known))
+    each = (_entropy([node], known) for _, node in sorted((variables | members).items()))
+    meanings = {finite.statement: conj(*map(defined, each))}
+    independent = dict(_independence(variables.values(), known))
     meanings |= {fact.statement: meaning for fact, meaning in independent.items()}
-    setting = replace(setting.given(*stated, finite, *independent), signed=setting.signed | _symbols(claim))
+    # In a group of order two, X + Y and X − Y are one variable.
+    real = [in_words("the variables are real numbers", ADDED)] * (sum(map(_is_sum, members.values())) > 1)
+    signed = setting.signed | {head(node) for node in own}
+    setting = replace(setting.given(*stated, finite, *independent, *real), signed=signed)
     translated = partial(_translated, meanings=meanings, known=known)
-    ranges = [use for name in variables for use in _of_range(_value(name, known), setting)]
-    return replace(setting, restatement=Restatement(translated, lambda goal: ranges, needs_a_theorem=False))
+    ranges = [use for letter in variables.values() for use in _of_range(_variable(letter), setting)]
+    assumed = frozenset(fact.statement for fact in real)
+    return replace(setting, restatement=Restatement(translated, lambda goal: ranges, assumed, needs_a_theorem=False))
 
 
-def _symbols(statement: Term) -> frozenset[Term]:
-    return frozenset(node.args[0] if node.args else node for node in _entropies(statement))
+def _entropies(statement: Term, known: Gatherer) -> dict[Term, tuple[Node, ...]]:
+    """Each with its variables. One whose index is bound stays unknown."""
+    present = set(statement.walk())
+    return {node: own for node, own in known.entropies().items() if node in present and node.free <= statement.free}
 
 
-def _entropies(statement: Term) -> dict[Term, list[str]]:
-    """Each with its variables as they are written. One of a run with dots, or given an event, stays unknown."""
-    found = {}
-    for node in (node for node in statement.walk() if node.sort == REAL and node.free <= statement.free):
-        head, *arguments = node.args if node.op == "app" else (node,)
-        if head.op == "var" and head.value.startswith("H(") and not re.search(r"[|…⟦]|\.\.", head.value):
-            written = head.value[2:-1]
-            for position, argument in enumerate(arguments, 1):
-                written = written.replace(f"#{position}", text(argument))
-            found[node] = _COMMA.split(written)
-    return found
+def _variables_in(member: Node) -> Iterator[Node]:
+    if is_capital(member):
+        yield member
+    elif member.kind != "name":
+        yield from (letter for part in member.parts for letter in _variables_in(part))
 
 
-def _value(written: str, known: Gatherer) -> Term:
-    """X is X(ω), and f(X) or X + Y is some function of the variables in it, unless another of its letters is random."""
-    names = _VARIABLE.findall(written)
-    others = set(re.findall(r"[a-z]+", _VARIABLE.sub("", written)))
+def _variable(node: Node) -> Term:
+    return var(written(node), function(OUTCOME.sort, REAL))(OUTCOME)
+
+
+def _is_sum(member: Node) -> bool:
+    """Of different variables, each of which is added or taken away."""
+    is_signed = member.kind == "sum" and set(member.signs) <= {"+", "-"} and all(map(is_capital, member.parts))
+    return is_signed and len(set(map(written, member.parts))) == len(member.parts)
+
+
+def _value(member: Node, known: Gatherer) -> Term:
+    """X is X(ω), and f(X) is some function of the variables in it, unless another of its letters is random."""
+    variables = [_variable(letter) for letter in _variables_in(member)]
+    if _is_sum(member):
+        return add(*(-one if sign == "-" else one for sign, one in zip(member.signs, variables, strict=True)))
+    inside = {part for letter in _variables_in(member) for part in letter.walk()}
+    others = {name_of(letter) for letter in member.walk() if letter.kind == "name" and letter not in inside}
     described = (one for one in others for trait, _ in known.traits.get(one, ()) if _is_chancy(trait))
     random = {*described, *(key.rstrip("_") for key in known.letters.random)}
-    if names in ([], [written]) or others & random:
-        return var(written, function(OUTCOME.sort, REAL))(OUTCOME)
-    return var(written, function(*[REAL] * len(names), REAL))(*(_value(name, known) for name in names))
+    is_hidden = any(is_capital(part) for part in member.walk() if part not in inside)  # As the X of f_X(Y) is.
+    if is_capital(member) or not variables or others & random or is_hidden:
+        return _variable(member)
+    return var(written(member), function(*[REAL] * len(variables), REAL))(*variables)
 
 
 def _is_chancy(trait: Trait) -> bool:
@@ -90,13 +106,13 @@ def _is_chancy(trait: Trait) -> bool:
     )
 
 
-def _entropy(members: list[str], known: Gatherer) -> Term:
+def _entropy(members: Sequence[Node], known: Gatherer) -> Term:
     return joint_entropy(tuple(_value(member, known) for member in members), _DRAWS)
 
 
 def _translated(statement: Term, meanings: dict[Term, Term], known: Gatherer) -> Term:
     base = known.letters.log_base
-    for node, members in _entropies(statement).items():
+    for node, members in _entropies(statement, known).items():
         in_nats = _entropy(members, known)
         statement = parts.replace(statement, node, in_nats / log(base) if base else in_nats)
     return substitute(statement, {word: meanings[word] for word in ordered(statement.free & meanings.keys())})
@@ -111,14 +127,15 @@ def _of_range(value: Term, setting: StepContext) -> Iterator[Use]:
         yield partial(entropy_of_range.use, entropy=joint_entropy((value,), _DRAWS), law=_DRAWS, low=low, high=high)
 
 
-def _independence(variables: list[str], known: Gatherer) -> Iterator[tuple[PaperFact, Term]]:
+def _independence(variables: Iterable[Node], known: Gatherer) -> Iterator[tuple[PaperFact, Term]]:
     """The entropies add up of variables that one sentence calls independent."""
-    groups: dict[tuple[str, int, str], list[str]] = {}
-    for name in variables:
-        for trait, said in known.traits.get(name, ()):
+    groups: dict[tuple[str, int, str], dict[str, Node]] = {}
+    for letter in variables:
+        for trait, said in known.traits.get(written(letter), ()):
             if trait.kind == "independent" and "_" not in trait.subject.tex:
-                groups.setdefault((str(said.place), said.sentence, trait.detail), []).append(name)
-    for (source, _, _), names in groups.items():
-        for pair in combinations(dict.fromkeys(names), 2):
-            total = add(*(_entropy([name], known) for name in pair))
-            yield in_words(f"{' and '.join(pair)} are independent", source), eq(_entropy([*pair], known), total)
+                groups.setdefault((str(said.place), said.sentence, trait.detail), {})[written(letter)] = letter
+    for (source, _, _), group in groups.items():
+        for pair in combinations(sorted(group), 2):
+            total = add(*(_entropy([group[name]], known) for name in pair))
+            joint = _entropy([group[name] for name in pair], known)
+            yield in_words(f"{' and '.join(pair)} are independent", source), eq(joint, total)

@@ -258,7 +258,10 @@ def _drop(token: Token, stream: Stream, is_argument: bool) -> None:
         if token.text == r"\cancel" and len(content) == 1 and content[0].text in RELATIONS:
             content = [Token(r"\not", token.place), *content]
         content = (count and _inside_dollars(content, len(content))) or content
-        if "brace" in token.text or "bracket" in token.text:
+        is_brace = token.text == r"\mathop" and spelling(content).lstrip("{ ").startswith(r"\underbrace")
+        if is_brace:
+            stream.take(r"\limits")
+        if is_brace or "brace" in token.text or "bracket" in token.text:
             for _ in range(2):
                 if stream.take("_") or stream.take("^"):
                     if stream.peek() in _TEXTS:
@@ -308,7 +311,7 @@ def _command(token: Token, stream: Stream) -> list[Node]:
     if text in (r"\hspace", r"\mspace"):
         stream.take("*")
         return [] if spelling(stream.argument()).startswith("-") else [Token(r"\quad", token.place)]
-    if _LENGTH.fullmatch(text):
+    if _LENGTH.fullmatch(text) and (stream.peek() in ("=", "-", ".") or stream.peek().isdigit()):
         stream.take("=")
         while stream.peek() in "-." or stream.peek().isdigit():
             stream.take(stream.peek())
