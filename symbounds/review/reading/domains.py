@@ -39,16 +39,18 @@ def operator_binding(operator: Node, body: Node, scope: Surroundings) -> Binding
         binding.bounds.append(BoundLetter(second))
     if _leaves_one_out(operator, binding, body) and scope.either("j is fixed", "j runs too"):
         binding.bounds.pop()
-    if not operator.sub:
+    first = operator.sub if operator.sub and operator.sub.kind == "number" and operator.sup else None
+    if not operator.sub or first:
+        binding = Binding()
         inner = (part for letter in free_letters(body) if letter.sub for part in free_letters(letter.sub))
         loose = {name_of(letter): letter for letter in inner if name_of(letter) in INDEX_LETTERS - set(scope.bound)}
         is_table = any(letter.sub and free_names(letter.sub) == loose.keys() for letter in free_letters(body))
         if len(loose) == 2 and is_table and not operator.sup:
             scope.guess(f"{operator.value} runs over both {' and '.join(loose)}")
             scope.doubt(operator)
-        elif len(loose) != 1:
+        elif len(loose) != 1 or (first and operator.sup and free_names(operator.sup) & loose.keys()):
             return binding
-        binding.bounds += [BoundLetter(letter, high=operator.sup) for letter in loose.values()]
+        binding.bounds += [BoundLetter(letter, low=first, high=operator.sup) for letter in loose.values()]
     for at, bound in enumerate(binding.bounds):
         name, ranges = name_of(bound.target), scope.letters.ranges
         usual = ranges.get(name) or (ranges.get("i") if name == "j" else None)

@@ -116,7 +116,7 @@ def is_upper_index(node: Node, scope: Surroundings, is_applied: bool = False) ->
         if inside.kind in ("name", "number", "list") or is_among(node, scope.letters.upper_indexed):
             return True
         return inside.kind == "sum" and inside.parts[0].value in tuple("ijklmnrst") and scope.either(*readings)
-    if raised.kind in ("list", "separated", "opaque") or (raised.kind == "name" and raised.value in "·∞⊤"):
+    if raised.kind in ("list", "separated", "opaque") or (raised.kind == "name" and raised.value in "·∞⊤e"):
         return True
     if is_applied:
         return raised.kind != "number" or raised.value.startswith("0")

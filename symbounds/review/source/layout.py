@@ -91,6 +91,8 @@ _OVERLAYS = _commands("uncover visible onslide only alert structure action")
 _TEXTS = _commands("text mbox hbox textrm textnormal textup textit textmd textsl textsf texttt textsc emph fbox")
 _WHOLE = _commands("label tag intertext shortintertext ref eqref cref Cref autoref cite citep citet")
 _LONGEST_BRACE = 600
+_LOOKALIKES = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}
+_RANGE = re.compile(r"_\{[a-z]=[^{}]+\}\^|\^(?:\w|\\infty|\{[^{}]+\})_\{[a-z]=")
 _LENGTH = re.compile(r"\\(?:m?kern|[hm]skip|\w+(?:mu|display\w*)skip|arraycolsep|jot)")
 """Commands that a length follows."""
 _SWITCHES = _commands("rm bf cal sf tt it sc")
@@ -308,6 +310,8 @@ def _command(token: Token, stream: Stream) -> list[Node]:
             return []
         opening = Token((WORDS if text in _TEXTS else text) + "{", token.place)
         return [Group(opening, tuple(inside), Token("}", inside[-1].place if inside else token.place))]
+    if text in _LOOKALIKES and _has_a_range(stream):
+        return [Token(_LOOKALIKES[text], token.place)]
     if text in (r"\hspace", r"\mspace"):
         stream.take("*")
         return [] if spelling(stream.argument()).startswith("-") else [Token(r"\quad", token.place)]
@@ -326,6 +330,11 @@ def _command(token: Token, stream: Stream) -> list[Node]:
     if text.startswith((r"\begin{", r"\end{")):
         return _environment(token, stream)
     return [] if text == PARAGRAPH else [token]
+
+
+def _has_a_range(stream: Stream) -> bool:
+    """Whether scripts such as _{i=1}^n come next, which no matrix Σ or law Π has."""
+    return _RANGE.match(spelling(stream.rest[:-24:-1]).replace(" ", "")) is not None
 
 
 def _environment(token: Token, stream: Stream) -> list[Node]:

@@ -81,6 +81,7 @@ SAME = r"""
 \mathbb{E}_P\left[\log \frac{dP}{dQ}\right] :: \mathbb{E}_{z \sim P} \log \frac{dP}{dQ}(z)
 \sum_{t=1}^n f(x_t) - f(y) :: \sum_{t=1}^n (f(x_t) - f(y))
 \int f(z) \wedge g(z) \, dz :: \int \min(f(z), g(z)) \, dz
+\sum_2^n x_k :: \sum_{k=2}^n x_k
 \sum_{i=1}^n x_i \vee y_i :: \sum_{i=1}^n \max(x_i, y_i)
 \lim_{x \nearrow 1} f(x) :: \lim_{x \uparrow 1} f(x)
 \mathbb{E} \sum_{a=1}^n a Y_{a_1} :: \mathbb{E} \sum_{k=1}^n k Y_{a_1}
