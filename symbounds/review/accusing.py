@@ -25,7 +25,7 @@ from symbounds.review.alarms.martingales import against_one_toss
 from symbounds.review.alarms.near_misses import CURVES, core_of, is_self_contained, lone_symbols
 from symbounds.review.alarms.neighbours import is_among_bounds, lacks_its_inequality, makes_a_choice, solves
 from symbounds.review.alarms.rearrangements import between_statements, from_premise, is_comparison, under_the_mean
-from symbounds.review.alarms.residues import is_mean
+from symbounds.review.alarms.residues import crux, is_mean
 from symbounds.review.alarms.sharp_repairs import with_a_sharp_repair
 from symbounds.review.alarms.tails import against_a_coin
 from symbounds.review.alarms.weights import against_all_weights
@@ -302,7 +302,7 @@ def _only_moves_a_curve(claim: Term) -> bool:
     """A root or a logarithm. Terms that it drops may be zero, events disjoint, and an optimum a saddle point."""
     has_cases = any(event_of(node) is not None or node.op in _OPTIMA for node in claim.walk())
     is_closed = not any(lone_symbols(claim, StepContext())) and claim.args[0].op not in ("var", "app")
-    left, right = ({node for node in side.walk() if node.op in CURVES} for side in claim.args)
+    left, right = ({node for node in side.walk() if node.op in CURVES} for side in crux(claim).args)
     return is_closed and left != right and not has_cases
 
 

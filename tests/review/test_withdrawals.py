@@ -12,6 +12,9 @@ EXCUSED = [
     ("The labels are binary, so", r"B = (y - p)^2 = y - 2 p y + p^2"),
     ("Let $y$ be a binary label. Then", r"B = (y - p)^2 = y - 2 p y + p^2"),
     ("As it is a count,", r"\Pr[X > k] \le \frac{\E[X]}{k + 1}"),
+    ("Let us recall that this is an indicator. Next,", r"B = \E[X^2] - \E[X]^2 = \E[X] (1 - \E[X])"),
+    ("By symmetry,", r"\Pr[X \ge t] \le \frac12 \Pr[|X| \ge t]"),
+    ("By duality,", r"\max_x \min_y f(x, y) \ge \min_y \max_x f(x, y)"),
     ("The law of the noise is symmetric, so", r"\E[(Y + X)^2] = \E[(Y - X)^2]"),
 ]
 
@@ -41,6 +44,7 @@ def test_words_excuse_only_what_they_speak_of(verdicts, body):
         r"\mathcal{R}[f - g] \le \mathcal{R}[f - h] + \mathcal{R}[h - g] - \mathcal{R}[h + g]",
         r"d(u v) = u \, dv + v \, du",
         r"B = \Pr[A_k] = \Pr[A_k \mid A_{k-1}] \Pr[A_{k-1}]",
+        r"B = e^{s X} = 1 + (e^s - 1) X",
         r"B = P(f + c) = P f + c",
         r"B = n (n - 1) a = n^2 a \quad \text{(to leading order)}",
         r"\begin{array}{cc} 5 & 3 \cdot 4 = 12 \end{array}",
@@ -66,3 +70,18 @@ def test_large_values_excuse_a_bound_but_no_slip_of_algebra(verdicts):
 def test_a_table_of_figures_is_no_display(steps):
     table = r"\begin{center}\begin{tabular}{c|ll} 1 & 0.5 + 0.5 &= 1 \\ 2 & 1 + 1 &= 2 \end{tabular}\end{center}"
     assert len(steps(table + r" \[ a + a = 2 a \]")) == 1
+
+
+def test_a_chernoff_bound_is_not_held_against_an_arbitrary_variable(verdicts):
+    assert verdicts(r"For $0 < c < 1$, \[ \Pr[Z < (1 - c) \E[Z]] \le e^{-c^2 \E[Z] / 2} \]") == ["unchecked"]
+
+
+@pytest.mark.parametrize(("words", "is_suspect"), [("Hence", True), ("A sharper estimate gives", False)])
+def test_a_bound_may_be_said_to_improve_on_the_one_before(verdicts, words, is_suspect):
+    found = verdicts(rf"We showed \[ R \le 4 \sqrt{{T}} . \] {words} \[ R \le 2 \sqrt{{T}} \]")
+    assert (found[-1] == "suspect") == is_suspect
+
+
+@pytest.mark.parametrize("step", [r"a - 50 \log(1 + a) \ge a / 2", r"1000 x^2 + x \le 2 x"])
+def test_a_bound_is_not_backwards_if_it_holds_far_out(verdicts, step):
+    assert verdicts(rf"\[ {step} \]") == ["unchecked"]

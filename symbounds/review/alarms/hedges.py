@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from symbounds.review.alarms.failed_steps import Alarm
 from symbounds.review.alarms.inquiry import Inquiry
 from symbounds.review.alarms.neighbours import NEIGHBOUR_BUDGET
-from symbounds.review.context.conventions import Range, everywhere
+from symbounds.review.alarms.residues import has_event
+from symbounds.review.context.conventions import everywhere
 from symbounds.review.context.sentences import Sentence, sentences
-from symbounds.review.context.setting import ADDED, PaperFact
+from symbounds.review.context.setting import ADDED, NOTATION, PaperFact
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.worlds import is_indexed, is_random
 from symbounds.review.reading import CHANCE, letter_of
@@ -30,15 +32,16 @@ _REQUIRED = _words(
 _SOLVED = _words(r"to zero\b|equating|balancing|equality (?:holds|in)\b")
 _ASSERTED = _words(r"show|prove|verify|check|establish|bound\b|inequality|lemma|fact\b|we (?:\w+ )?(?:have|get|obtain)")
 _ALIKE = _words(r"(?:symmetry|identical(?:ly)?|i\.?i\.?d|same|all equal|constant (?:step|learning))\b")
-_SYMMETRIC = _words(r"(?:symmetric|(?:same|identical) (?:law|distribution))\b")
+_SYMMETRIC = _words(r"(?:symmetr(?:ic|y)|(?:same|identical) (?:law|distribution))\b")
 _EQUATIONAL = _words(r"(?:is|are) (?:an? )?(?:even|odd|periodic|idempotent|unitary|(?:orthogonal )?projection)\b")
+_DUAL = _words(r"minimax theorem|duality|saddle")
+_DEPARTS = _words(r"improv|sharper|tighter|better|stronger|instead|in place of|in fact\b|repeating|replacing")
+_OTHER_LEVEL = re.compile(r"1 ?- ?(?!\\delta[ ,.]*$).*\\delta")
 _NEGATIVE = _words(r"(?:is|are|being) (?:\w+ly |always )?(?:negative|non-?positive)\b")
-_DISCRETE: tuple[tuple[re.Pattern[str], Range], ...] = (
-    (_words(r"binary|Bernoulli|Boolean|indicator|zero-one|projection|idempotent"), lambda x: eq(x, 0) | eq(x, 1)),
-    (_words(r"binary|Rademacher|signs\b|labels?\b"), lambda x: eq(x, 1) | eq(x, -1)),
-    (_words(r"integer|counts?\b|number of"), lambda x: eq(x, floor(x))),
-)
-_DATA = re.compile(r"(?:[A-Zxyz]|ell|Pi|xi)(?![a-z])")
+_BINARY = _words(r"binary|Bernoulli|Boolean|bits\b|indicator|zero-one|projection matri|idempotent")
+_SIGNS = _words(r"binary|Rademacher|signs\b|labels?\b")
+_WHOLE = _words(r"integer|counts?\b|number of")
+_DATA = re.compile(r"(?:[A-JLO-SU-Zxyz]|ell|Pi|xi)(?![a-z])")
 """Letters that may take only a few values. The p of a Bernoulli variable does not."""
 
 
@@ -83,9 +86,28 @@ def is_a_requirement(inquiry: Inquiry, alarm: Alarm) -> bool:
 
 
 def may_use_a_property(inquiry: Inquiry, alarm: Alarm) -> bool:
-    """Whether it is an equation whose sentence gives a map or a law a property that is itself one, and is not read."""
-    is_mirrored = alarm.repair is not None and alarm.repair.kind == "sign" and CHANCE in inquiry.claim.free
-    return inquiry.claim.op == "eq" and (_says(inquiry, _EQUATIONAL) or (is_mirrored and _says(inquiry, _SYMMETRIC)))
+    """Whether its sentence gives a map or a law a property that is itself an equation, and is not read."""
+    claim, repair = inquiry.claim, alarm.repair
+    operations = {node.op for node in claim.walk()}
+    is_mirrored = claim.op == "eq" and repair is not None and repair.kind == "sign"
+    is_one_tail = has_event(claim) and "abs" in operations and repair is not None and repair.kind == "number"
+    if CHANCE in claim.free and (is_mirrored or is_one_tail) and _says(inquiry, _SYMMETRIC):
+        return True
+    return (claim.op == "eq" and _says(inquiry, _EQUATIONAL)) or ("maximum" in operations and _says(inquiry, _DUAL))
+
+
+def departs_from_its_premise(inquiry: Inquiry, alarm: Alarm) -> bool:
+    """Whether it is held against an earlier fact, though it is said to improve on that, or to have another δ."""
+    formulas = (formula.tex for one in inquiry.words if one.is_on_an_event for formula in one.formulas)
+    is_of_the_level = alarm.repair is not None and "delta" in map(letter_of, alarm.repair.parent.free)
+    if not (_says(inquiry, _DEPARTS) or (is_of_the_level and any(map(_OTHER_LEVEL.search, formulas)))):
+        return False
+    bare = alarm.setting.bare()
+    premises = (fact for fact in alarm.setting.facts if fact not in bare.facts and fact.source != NOTATION)
+    with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):
+        alone = replace(alarm.setting, facts=bare.facts)
+        return any(premises) and not (alarm.mended is not None and holds(alarm.mended, alone))
+    return True
 
 
 def holds_for_special_values(inquiry: Inquiry, alarm: Alarm) -> bool:
@@ -94,20 +116,30 @@ def holds_for_special_values(inquiry: Inquiry, alarm: Alarm) -> bool:
     indices = (one for one in ordered(claim.free) if one.sort == REAL and one.value in ("i", "j", "k"))
     setting = setting.given(*(PaperFact(eq(one, floor(one)), ADDED, False) for one in indices))
     with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):
-        cases = (PaperFact(one, ADDED, False) for one in _special_values(inquiry, claim) if one is not None)
+        cases = (PaperFact(one, ADDED, False) for one in _special_values(inquiry, alarm, claim) if one is not None)
         return any(holds(claim, setting.given(case)) for case in cases)
     return False
 
 
-def _special_values(inquiry: Inquiry, claim: Term) -> Iterator[Term | None]:
+def _special_values(inquiry: Inquiry, alarm: Alarm, claim: Term) -> Iterator[Term | None]:
+    """With no repair to explain a failed equation, it is no accident if it holds at 0 and 1."""
+    strays = inquiry.situation.strays
+    position = strays.positions[id(inquiry.situation.display)]
+    paragraph = " ".join(block.text.tex for block in strays.blocks[max(position - 1, 0) : position])
     for symbol in ordered(claim.free):
         if _says(inquiry, _NEGATIVE):
             yield everywhere(symbol, lambda value: value < 0, claim)
+        if not (is_random(symbol) or _DATA.match(letter_of(symbol))):
+            continue
         traits = inquiry.gatherer.traits.get(letter_of(symbol), ())
         names = " ".join(trait.detail for trait, _ in traits if trait.kind == "named")
-        for cues, values in _DISCRETE if is_random(symbol) or _DATA.match(letter_of(symbol)) else ():
-            if _says(inquiry, cues) or cues.search(names):
-                yield everywhere(symbol, values, claim)
+        is_unexplained = claim.op == "eq" and not alarm.repair and len(claim.free) > 1 and CHANCE not in claim.free
+        if is_unexplained or _says(inquiry, _BINARY) or _BINARY.search(f"{names} {paragraph}"):
+            yield everywhere(symbol, lambda value: eq(value, 0) | eq(value, 1), claim)
+        if _says(inquiry, _SIGNS) or _SIGNS.search(names):
+            yield everywhere(symbol, lambda value: eq(value, 1) | eq(value, -1), claim)
+        if _says(inquiry, _WHOLE) or _WHOLE.search(names):
+            yield everywhere(symbol, lambda value: eq(value, floor(value)), claim)
 
 
 def holds_if_alike(inquiry: Inquiry, _: Alarm) -> bool:

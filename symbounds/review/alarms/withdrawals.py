@@ -1,22 +1,25 @@
 """The checks that withdraw an alarm, since the step may well be right."""
 
 import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain, product
 
 from symbounds.review.alarms import hedges
 from symbounds.review.alarms.failed_steps import BUDGET, Alarm
 from symbounds.review.alarms.inquiry import Inquiry
-from symbounds.review.alarms.residues import is_mean, with_values
+from symbounds.review.alarms.residues import has_event, is_mean, with_values
 from symbounds.review.context.assertions import fixes_a_letter
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.knowledge import letters_of
-from symbounds.review.context.setting import PaperFact, StepContext
+from symbounds.review.context.setting import CONVENTION, PaperFact, StepContext
 from symbounds.review.evidence.floats import Exhausted, trial_budget
+from symbounds.review.evidence.pressing import scattered
 from symbounds.review.evidence.trials import unless_stuck
-from symbounds.review.evidence.worlds import is_random
+from symbounds.review.evidence.worlds import World, is_random
 from symbounds.review.reading import CHANCE, letter_of
 from symbounds.review.verifying import holds
-from symbounds.terms import INT, PROP, REAL, ZERO, Term, add, is_numeric, opened
+from symbounds.terms import INT, PROP, REAL, ZERO, Term, add, is_numeric, opened, ordered
 
 _DIFFERENTIAL = re.compile(r"\\[,;] ?d ?[A-Za-z\\]|\\(?:mathrm|rm)\W*d\b| d[xyuv]\b")
 _OPERATOR = re.compile(r"(?<![A-Za-z\\])([PQTD])(?:_\w)? ?[fgh](?![\w(])")
@@ -89,13 +92,28 @@ def _may_be_nested(_: Inquiry, alarm: Alarm) -> bool:
     return repair is not None and repair.parent.op == "app" and repair.parent.sort == PROP
 
 
+def _rests_on_a_law(inquiry: Inquiry, alarm: Alarm) -> bool:
+    """A tail bound such as exp(−ε²𝔼X/2) is never meant for every X. It can only be held against another."""
+    chance, bound = inquiry.claim.args[0], inquiry.claim.args[-1]
+    exponents = (node.args[0] for node in bound.walk() if node.op == "exp")
+    has_moment = any(is_mean(node) for exponent in exponents for node in exponent.walk())
+    has_premise = any(node.op == "exp" for fact in alarm.setting.stated for node in fact.statement.walk())
+    return has_event(chance) and not has_event(bound) and has_moment and not has_premise
+
+
 def _may_follow_from_its_reasons(inquiry: Inquiry, _: Alarm) -> bool:
     return not fails_despite_the_reasons(inquiry, inquiry.claim, inquiry.setting)
 
 
 def fails_despite_the_reasons(inquiry: Inquiry, claim: Term, setting: StepContext) -> bool:
-    """A step may need several of the reasons that the author gives for it, all at once; or a letter's value."""
-    if reasons := [*inquiry.gatherer.reasons(claim, setting), *inquiry.gatherer.values(claim), *_case(inquiry, claim)]:
+    """A step may need several of the reasons that the author gives for it, all at once; or a letter's value.
+
+    A count that is defined as a difference is meant only where that is positive.
+    """
+    reasons = [*inquiry.gatherer.reasons(claim, setting), *inquiry.gatherer.values(claim), *_case(inquiry, claim)]
+    counts = (one for one in setting.meanings if one.value in COUNTS and one in claim.free)
+    reasons += [PaperFact(one > 0, CONVENTION) for one in counts if setting.meanings[one].body.op == "add"]
+    if reasons:
         with suppress(Exhausted), trial_budget(BUDGET):
             trial = unless_stuck(claim, setting.given(*reasons).setup(), 12, to_failure=True)
             return bool(trial.failed) and {fact.statement for fact in reasons}.isdisjoint(trial.unmet)
@@ -111,6 +129,28 @@ def _case(inquiry: Inquiry, claim: Term) -> list[PaperFact]:
     facts = (PaperFact(one, str(said.place), False) for said in near for one in gatherer.statements(said) or ())
     latest = {fact.statement.args[0]: fact for fact in facts if fixes_a_letter(fact.statement)}
     return [fact for letter, fact in latest.items() if letter in hidden]
+
+
+def _holds_far_out(_: Inquiry, alarm: Alarm) -> bool:
+    """Whether an inequality that seemed to go the other way is right for values far from those that were drawn."""
+    repair = alarm.repair
+    if alarm.proof or repair is None or repair.kind != "relation" or repair.old.op == "eq":
+        return False
+    with suppress(Exhausted), trial_budget(BUDGET // 3):
+        worlds = unless_stuck(repair.claim, alarm.setting.setup(), 8).held
+        return any(chain(scattered(repair.claim, worlds), _rescaled(repair.claim, worlds[:2])))
+    return False
+
+
+def _rescaled(inequality: Term, worlds: Sequence[World]) -> Iterator[World]:
+    """Those in which it fails once a single number is made far larger or smaller."""
+    numbers = [symbol for symbol in ordered(inequality.free) if is_numeric(symbol.sort)]
+    for world, symbol, factor in product(worlds, numbers, (1e3, 1e6, 1e-3, 1e-6)):
+        moved = world.copy()
+        for cell in moved.touched_by(symbol) if symbol.sort == REAL or factor == 1e3 else ():
+            cell.value *= factor
+        if moved.holds(inequality) is False and all(map(moved.holds, moved.setup.facts)):
+            yield moved
 
 
 def _holds_if_centred(inquiry: Inquiry, _: Alarm) -> bool:
@@ -161,7 +201,10 @@ _WITHDRAWALS = (
     (_lacks_its_optimum, "The values tried may lack the best one."),
     (_is_another_copy, "Under a mean, one example may stand for another."),
     (_may_be_nested, "Its events may be nested."),
+    (_rests_on_a_law, "It rests on the law of its variable."),
+    (hedges.departs_from_its_premise, "The text says that it differs from what went before."),
     (_may_follow_from_its_reasons, "It may follow from the reasons given for it."),
+    (_holds_far_out, "It holds for some very large or very small values."),
     (_holds_if_centred, f"{_HELD} with the means that it drops taken as zero."),
     (_holds_as_usually_tied, f"{_HELD} with its letters related as they usually are."),
     (hedges.holds_for_special_values, f"{_HELD} with one symbol negative, binary or whole, as the text may say."),
