@@ -112,6 +112,8 @@ def departs_from_its_premise(inquiry: Inquiry, alarm: Alarm) -> bool:
 
 def holds_for_special_values(inquiry: Inquiry, alarm: Alarm) -> bool:
     """The words may call something negative, binary or whole without giving its letter, or a formula for its values."""
+    if alarm.repair and alarm.repair.kind == "bracket":
+        return False
     claim, setting = (inquiry.claim, inquiry.setting) if alarm.part is None else (alarm.part, alarm.setting)
     indices = (one for one in ordered(claim.free) if one.sort == REAL and one.value in ("i", "j", "k"))
     setting = setting.given(*(PaperFact(eq(one, floor(one)), ADDED, False) for one in indices))

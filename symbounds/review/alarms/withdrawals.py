@@ -132,9 +132,11 @@ def _case(inquiry: Inquiry, claim: Term) -> list[PaperFact]:
 
 
 def _holds_far_out(_: Inquiry, alarm: Alarm) -> bool:
-    """Whether an inequality that seemed to go the other way is right for values far from those that were drawn."""
+    """With a large constant, an inequality may go the other way at all the values drawn, and be right beyond them."""
     repair = alarm.repair
     if alarm.proof or repair is None or repair.kind != "relation" or repair.old.op == "eq":
+        return False
+    if not any(node.op == "num" and max(map(abs, node.value.as_integer_ratio())) >= 10 for node in repair.claim.walk()):
         return False
     with suppress(Exhausted), trial_budget(BUDGET // 3):
         worlds = unless_stuck(repair.claim, alarm.setting.setup(), 8).held
