@@ -47,6 +47,8 @@ _FURTHEST_SUMMAND = 20
 
 def number(node: Node, scope: Surroundings) -> Term:
     match node.kind:
+        case "number" if node.marks:  # 0⁺ is a limit from the right.
+            return unknown([node], scope)
         case "number" if not node.sub:
             return scripted(num(Fraction(node.value)), node, scope)
         case "name":
@@ -102,7 +104,7 @@ def _name(node: Node, scope: Surroundings) -> Term:
     is_power = node.sup is not None and (is_euler or not (is_label(node.sup) or is_upper_index(node, scope)))
     base = replace(node, sup=None) if is_power else node
     letters = scope.letters
-    if node.sub and node.sub.value == "(" and node.sub.inside.kind in ("name", "number"):  # An order statistic.
+    if node.sub and node.sub.value in ("(", "[") and node.sub.inside.kind in ("name", "number"):  # An order statistic.
         term = unknown([base], scope)
         return raised_to(term, node.sup, scope) if is_power and node.sup else term
     if is_power and ("bb" in base.marks or is_among(base, letters.laws) or has_shape(base, letters.matrices)):

@@ -97,6 +97,8 @@ def product(node: Node, scope: Surroundings) -> Term:
         if is_dots(factors[at]):
             return _dotted(node, terms, at, scope)
         term, end = factor(factors, signs, at, scope)
+        while end < len(factors) and not signs[end] and _is_argument(factors[end], factors[end - 1]):
+            term, end = unknown(factors[at : end + 1], scope), end + 1
         if sign == "/":
             below = [term]
             while end < len(factors) and not signs[end] and _is_below(factors, at, end, scope):
@@ -114,6 +116,14 @@ def product(node: Node, scope: Surroundings) -> Term:
     return mul(*terms)
 
 
+def _is_argument(node: Node, before: Node) -> bool:
+    """Whether it is the second bracket of Q(s)[j] or (PV)(s, a), which no factor would have."""
+    if not (node.kind == before.kind == "group" and before.value in ("(", "[")):
+        return False
+    content = node.parts[0].kind
+    return (node.value == "[" and content in ("name", "number")) or (node.value == "(" and content == "list")
+
+
 def _note_guesses(factors: Factors, signs: Signs, scope: Surroundings) -> None:
     if (
         len({name_of(one) for one in factors if is_capital(one) and one.marks == ("bold",) and one.value not in "EPI"})
@@ -126,6 +136,11 @@ def _note_guesses(factors: Factors, signs: Signs, scope: Surroundings) -> None:
         are_digits = before.kind == "number" and all(part.kind == "number" for part in after.parts)
         if are_digits and after.kind == "fraction" and before.is_plain and not sign:
             scope.guess(f"{written(before)} {written(after)} is a product, and no mixed number")
+        if not sign and before.value == after.value == "(" and after.parts[0].value in tuple("xyzsw"):
+            scope.guess(f"(…)({after.parts[0].value}) is a product, and no function's value")
+        is_operator = is_letter(before) and (before.value in ("P", "Pi") or bool({"cal", "bb"} & {*before.marks}))
+        if not sign and is_operator and after.value in tuple("fghVQ") and not chance_kind(before, after):
+            scope.guess(f"{spell(name_of(before)).text} is a number, and no operator")
     for at, node in enumerate(factors):
         if not (at and _is_operator(factors, at - 1, scope)):
             note_unseen_braces(node, scope)
