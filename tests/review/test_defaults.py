@@ -50,6 +50,7 @@ import pytest
         (r"Let $x$ be the false positive rate. \[ x^3 > 0 \]", "the hypothesis holds"),
         (r"Let $a = 1/b$, rounded up. \[ ab = 1 \]", "the hypothesis holds"),
         (r"Let $r_t \le 1$ for all $t$ in this phase. \[ \sum_{t=1}^T r_t \le T \]", "the hypothesis holds"),
+        (r"Let $w$ minimize $f$, subject to the budget. \[ f(w) - f(u) \le 0 \]", "the hypothesis holds"),
         (r"Fix a policy $\pi$. \[ \pi \ge 3 \]", "π is a real number"),
         (r"Assume $|X| \le K$. \[ K \le K^2 \]", "K has its usual range"),
         (r"The adversary chooses $c$. \[ \E[c X] = c \E[X] \]", "c is not random"),
@@ -78,6 +79,7 @@ def test_words_after_a_display_may_restrict_it(verdicts, words, verdict):
         r"Take a rotation $r$. \section{Later} Let $r > 0$. \[ rs - sr = 0 \]",
         r"With probability $1 - \delta$, \[ \delta^2 \le \delta \]",
         r"For simplicity, assume that $a \le b$ holds throughout. \[ a^3 \le b^3 \]",
+        r"Let $w$ minimize the loss $f$. \[ f(w) - f(u) \le 0 \]",
         r"Take $n$ independent draws. \[ n \le n^2 \]",
     ],
 )

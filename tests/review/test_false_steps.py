@@ -115,6 +115,7 @@ def test_a_false_step_is_read_and_not_verified(verdicts, body):
         r"\[ \sum_{i=1}^m a_i \sum_j b_j = \sum_{i=1}^m \sum_{j=1}^m a_i b_j \]",
         r"\[ \|f\|_\infty \le \|f\|_2 \]",
         r"\[ V^\pi \ge 0 \]",
+        r"\[ q[X > t] \cdot q[X \le t] = 0 \]",
         r"\[ (f + g)(x) = x f + x g \]",
         r"\[ \mathcal{T} V^2 - V \mathcal{T} V = 0 \]",
         r"Let $(X, Y) \sim D$. \[ \E_X \E_Y[X Y] = \E_X[X] \E_Y[Y] \]",

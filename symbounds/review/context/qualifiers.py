@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from symbounds.review.context.sentences import FORMULA, Sentence, sentences
-from symbounds.review.context.vocabulary import OF_ASIDES, OF_GRAMMAR, OF_HYPOTHESES, stems_of
+from symbounds.review.context.vocabulary import OF_ASIDES, OF_GRAMMAR, OF_HYPOTHESES, OF_OPTIMA, stems_of
 from symbounds.review.reading import letters_in
 from symbounds.review.source import Display, Prose, Text
 
@@ -18,6 +18,7 @@ _SUBORDINATE = re.compile(r"(?i)(?:\w+,? )?(?:for|if|when|given|since|with|\w+in
 _NEXT_CLAUSE = re.compile(
     r"(?:[;:]|\b(?:and(?! then)|(?<!and )then|where|with|so|we|such that|which|gives|yields|to (?:get|obtain))\b).*"
 )
+_OPTIMISES = re.compile(r"[^§]{0,25}m(?:in|ax)imi[sz]")
 _DESCRIPTION = re.compile(r" (?:be|denotes?|(?:is|are) (?:the|an?))\b[^,]*")
 
 
@@ -51,6 +52,8 @@ def _qualified(sentence: Sentence) -> Iterator[Text]:
             is_plain = stems_of(_UP_TO_CUE.sub("", before)) <= OF_HYPOTHESES
             if not is_plain or _opens_with_a_case(before) or _is_restricted(after):
                 yield formula
+        elif _OPTIMISES.match(after):
+            yield from [] if stems_of(sentence.words) <= OF_OPTIMA else [formula]
         elif re.search("positive|negative", own := _NEXT_CLAUSE.sub("", after.partition(FORMULA)[0])):
             yield from [] if stems_of(own) <= OF_HYPOTHESES else [formula]
 

@@ -94,7 +94,7 @@ _TUPLES = re.compile(rf"(?:\( ?{_SYMBOL} ?, ?\\[lc]?dots[a-z]? ?, ?{_SYMBOL} ?\)
 _MAPPING = re.compile(rf"({_SYMBOL}) ?(?::|\\colon)(?!=)(.*)\\(?:to|rightarrow|longrightarrow|mapsto)(?![a-z])(.*)")
 _DRAWN = re.compile(r"([^=<>]*?) ?(?:\\sim|\\(?:stackrel|overset) ?\{.*(?:iid|i\.i\.d).*?\} ?\{?\\sim\}?)(?![a-z])(.*)")
 _SUB_GAUSSIAN = re.compile(
-    r"[^()]*\b(?:[Ss]ub-?G[a-z]*|SG)[} ]*(?:\\left)?\(([^(),]*\^ ?\{?2[^(),]*?)(?:\\right)?\)[.,]?"
+    r"(?:\\[a-z]+|[{ ])*(?:[Ss]ub-?G(?:auss[a-z]*)?|SG)[} ]*(?:\\left)?\(([^(),]*\^ ?\{?2[^(),]*?)(?:\\right)?\)[.,]?"
 )
 _COUNT_OF_LAW = re.compile(r"Bin[a-z]*\}? ?(?:\\left)?\( ?([A-Za-z]),|dots[a-z]? ?, ?([A-Za-z]) ?\\\}|\[([A-Za-z])\]")
 _PERPENDICULAR = re.compile(rf"({_SYMBOL}) ?\\perp(?:\\!|\\perp| )*({_SYMBOL})")
@@ -150,7 +150,7 @@ _UNDER_A_CONDITION = re.compile(r"\b(?:given|conditional|conditioned|under|if|wh
 _OBJECTIVE = rf"(?:\\(?:wide)?(?:hat|tilde|bar) ?)?{_SYMBOL}(?:\^ ?\*)?"
 _OPTIMUM = re.compile(
     r"§ (?:(?:is|be|denotes?) (?:an?|the) (?:unique |global )?)?(?P<way>min|max)imi[sz](?:es?|er of)"
-    r" (?:the [a-z ]{0,30})?(?P<objective>§)(?: (?:over|on|in) (?P<members>§))?(?=[.,;]|$| and )"
+    r" (?:the (?:(?!of |to )[a-z]+ ){0,3})?(?P<objective>§)(?: (?:over|on|in) (?P<members>§))?(?=[.,;]|$| and )"
 )
 _SUBSET = re.compile(r"§ (?:is|be) an? (?:finite |non-?empty )?subset of §")
 _INTERVAL = re.compile(r"(?:(?:\\left)?\[[^,]+,[^,]+\]|\\\{ ?[01] ?,[^:|]*dots[^:|]*\\\})[.,]?")

@@ -19,6 +19,8 @@ _VARIABLES = """random variable independent identically distributed i.i.d iid bo
     gaussian"""
 _ASIDES = """almost surely everywhere uniformly always throughout further furthermore moreover addition without loss
     generality simplicity brevity convenience notation particular general choice equivalently constant"""
+_OPTIMA = """minimize minimise minimizer minimiser maximize maximise maximizer maximiser over unique global function
+    objective loss risk empirical"""
 _ENDING = re.compile(r"(?:ing|i?e[sd]|s|y|e)$")
 _WORD = re.compile(r"\\[A-Za-z]+(?:\{[^{}]*\})?|([A-Za-z]+(?:\.[a-z]\b)*)")
 
@@ -36,4 +38,5 @@ OF_GRAMMAR = stems_of(_GRAMMAR)
 OF_PARAMETERS = OF_GRAMMAR | stems_of(_PARAMETERS)
 OF_NUMBERS = OF_PARAMETERS | stems_of(_VARIABLES)
 OF_ASIDES = stems_of(_ASIDES)
+OF_OPTIMA = OF_GRAMMAR | stems_of(_OPTIMA)
 OF_HYPOTHESES = OF_NUMBERS | OF_ASIDES
