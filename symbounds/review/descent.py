@@ -14,8 +14,9 @@ Trial values show which of these smaller claims are true, so that the prover is 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import partial
-from itertools import islice, product
+from itertools import islice, permutations, product
 
 from symbounds import kernel, matching
 from symbounds.errors import SortError
@@ -26,6 +27,7 @@ from symbounds.prover.descent import Site, sites
 from symbounds.prover.directions import algebra_in, direction
 from symbounds.prover.maxima import attainment, below_greatest, is_finite_maximum
 from symbounds.prover.monotone import integrate, mass
+from symbounds.prover.normal_form import normal_integral
 from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import aggregates, atoms, has_aggregate
 from symbounds.review.evidence.floats import Exhausted, trial_budget
@@ -36,6 +38,7 @@ from symbounds.terms import (
     ONE,
     PROP,
     RANGE,
+    REAL,
     ZERO,
     Term,
     add,
@@ -49,11 +52,14 @@ from symbounds.terms import (
     forall,
     fresh,
     iff,
+    integral,
     is_numeric,
+    measure_on,
     mul,
     opened,
     operands,
     sequence,
+    sequence_of,
     substitute,
     unbind,
     var,
@@ -61,6 +67,8 @@ from symbounds.terms import (
 
 _COMPARISONS = ("le", "lt", "eq")
 _FUNCTIONS = ("exp", "log", "sqrt", "pow", "zpow")
+_HALF = Fraction(1, 2)
+_SAMPLES = measure_on(sequence_of(REAL))
 _TRIAL = 30_000
 _MOST_PAIRS = 12
 _MOST_SIGNS = 3
@@ -131,6 +139,8 @@ class Descent:
             if (written_out := self._with_sums_for_letters(goal)) != goal:
                 yield partial(self._from_parts, goal, [written_out])
             yield from (partial(self._from_parts, goal, inner) for inner in self._layers(goal))
+            if len(sums := _sums_between_bars(goal)) > 2:
+                yield lambda: self._concluded(goal, *filter(None, (normal_integral(self.ctx, one) for one in sums)))
             yield from self._under_binders(goal)
         if pairs := self._equal_parts(left, right):
             yield partial(self._by_equal_parts, goal, pairs)
@@ -265,22 +275,26 @@ class Descent:
         if goal.op == "lt":
             return
         left, right = goal.args
+        if _draws_again(left) or (left.op == "mul" and _draws_again(left.args[-1])):
+            is_split = not any(map(_draws_again, aggregates(right)))
+            yield from self._merged(goal, aggregates(left)[-1], halved=True) if is_split else ()
+        yield from (partial(self._by_symmetry, goal, mean) for mean in _subtracted(left, right))
         if left.op == right.op == "integral" and left.args[1] == right.args[1]:
             scope = self._entered(left, goal)
             inner = Term(goal.op, (body_at(left, scope.variable), body_at(right, scope.variable)))
             if self._inside(scope)._may_hold(inner):
                 yield partial(self._by_integrands, goal, scope, inner)
-            elif goal.op == "eq" and left.args[1].op == "product" and unbind(left.args[1])[2].op == "two_point":
-                j = fresh(var("j", INT), goal)
-                turned = body_at(left, sequence(j, -scope.variable[j]))
-                if self._inside(scope)._is_true(eq(turned, inner.args[1])):
-                    yield partial(self._by_symmetry, goal)
+            else:
+                yield from self._flipped(goal, left)
             return
         if goal.op == "le" and left.op == right.op == "integral" and left.args[0] == right.args[0]:
             yield partial(self._by_more_terms, goal)
         apart = [node for node in aggregates(goal) if (node in aggregates(left)) != (node in aggregates(right))]
         for node in sorted({node.args[1]: node for node in apart}.values(), key=lambda node: node.op == "integral"):
-            yield from self._merged(goal, node) if node.op == "integral" else self._termwise(goal, node, apart)
+            if node.op != "integral":
+                yield from self._termwise(goal, node, apart)
+                continue
+            yield from list(self._merged(goal, node)) or self._flipped(goal, node)
 
     def _by_more_terms(self, goal: Term) -> Theorem | None:
         """The same terms over a longer range, none of which is negative."""
@@ -289,14 +303,21 @@ class Descent:
         sign = self._inside(scope).prove(body_at(longer, scope.variable) >= 0)
         return sign and self.ctx.given(scope.leave(sign)).attempt(goal, Reach.FULL)
 
-    def _by_symmetry(self, goal: Term) -> Theorem | None:
-        """Each sign is turned over."""
-        flipped = flip_signs.use(self.ctx, expression=goal.args[0])
-        rest = eq(flipped.conclusion.args[1], goal.args[1])
-        scope = self._entered(goal.args[1], rest)
-        inner = eq(*(body_at(side, scope.variable) for side in rest.args))
-        theorem = self._inside(scope)._may_hold(inner) and self.given(flipped)._by_integrands(rest, scope, inner)
-        return self._concluded(goal, flipped, theorem) if theorem else None
+    def _flipped(self, goal: Term, node: Term) -> Iterator[Callable[[], Theorem | None]]:
+        """With each sign turned over, in one of the means over fair signs."""
+        if not _is_over_signs(node):
+            return
+        j = fresh(var("j", INT), goal)
+        signs = fresh(unbind(node)[0], self.ctx.variables, goal)
+        for mean in (one for one in aggregates(goal) if one.args[1] == node.args[1]):
+            turned = integral(signs, node.args[1], body_at(mean, sequence(j, -signs[j])))
+            if self.worlds and any(self._merged(matching.replace(goal, mean, turned), node)):
+                yield partial(self._by_symmetry, goal, mean)
+
+    def _by_symmetry(self, goal: Term, mean: Term) -> Theorem | None:
+        flipped = flip_signs.use(self.ctx, expression=mean)
+        rest = self.given(flipped).prove(matching.replace(goal, *flipped.conclusion.args))
+        return rest and self._concluded(goal, flipped, rest)
 
     def _entered(self, node: Term, goal: Term) -> Scope:
         variable = fresh(unbind(node)[0], self.ctx.variables, goal)
@@ -314,14 +335,24 @@ class Descent:
         between = scope.leave(follows((floor <= low) & (low <= high), theorem))
         return self._concluded(goal, kernel.monotonicity(scope.variable, scope.domain, floor, low, high), between)
 
-    def _merged(self, goal: Term, node: Term) -> Iterator[Callable[[], Theorem | None]]:
-        """A goal that is linear in the integrals over one domain, as a goal about their integrands."""
+    def _merged(self, goal: Term, node: Term, halved: bool = False) -> Iterator[Callable[[], Theorem | None]]:
+        """A goal that is linear in the integrals over one domain, as a goal about their integrands.
+
+        If `halved`, the node is over two samples. The mean over the second is left outside, or half of the only other.
+        """
         algebra, domain = algebra_in(self.ctx, keeping=True), node.args[1]
         gap = algebra.polynomial(goal.args[1] - goal.args[0])
         linear = {
             base for term in gap for base, k in term if base.op == "integral" and base.args[1] == domain and k == 1
         }
         taken_out = {piece: a for piece, a in collected(gap, linear.__contains__).items() if piece in linear}
+        if halved:
+            ghost, is_shared = unbind(unbind(node)[2])[0], len(taken_out) == 2
+            taken_out = {
+                piece: scaled(a, _HALF) if is_shared and piece != node else a
+                for piece, a in taken_out.items()
+                if is_shared or unbind(piece)[0] is not ghost
+            }
         taken = (scaled(algebra.product(a, algebra.polynomial(piece)), -1) for piece, a in taken_out.items())
         rest = total([gap, *taken])
         if not taken_out or (rest and domain.sort == RANGE and len(domain.args) == 1):
@@ -338,7 +369,8 @@ class Descent:
         inside = self._inside(scope)
         if rest and goal.op == "eq" and len(self.worlds) < _ENOUGH_WORLDS:
             return  # Terms are seldom all equal, but they are in a world where the sum has just one.
-        if (inside._is_true if (len(parts) < 2 or rest) and self.worlds else inside._may_hold)(inner):
+        is_unlikely = len(parts) < 2 or (rest and not halved and domain.sort != _SAMPLES)
+        if (inside._is_true if is_unlikely and self.worlds else inside._may_hold)(inner):
             yield partial(self._by_linearity, goal, scope, inner, tuple((written(a), body) for a, body in parts))
 
     def _by_linearity(
@@ -439,6 +471,34 @@ def _without_shared(left: Term, right: Term) -> tuple[Term, Term] | None:
         if shared and (ours or theirs):
             return Term(op, (join(*shared), join(*ours))), Term(op, (join(*shared), join(*theirs)))
     return None
+
+
+def _draws_again(mean: Term) -> bool:
+    """Whether it is a mean over two samples of one law."""
+    if mean.op != "integral" or mean.args[1].sort != _SAMPLES:
+        return False
+    _, law, inner = unbind(mean)
+    return inner.op == "integral" and inner.args[1] == law
+
+
+def _sums_between_bars(goal: Term) -> list[Term]:
+    """Multiplied out, they leave the triangle inequality to arithmetic."""
+    barred = {node.args[0] for node in goal.walk() if node.op == "abs"}
+    return [node for node in aggregates(goal) if node in barred and node.op == "integral"]
+
+
+def _is_over_signs(mean: Term) -> bool:
+    return mean.op == "integral" and mean.args[1].op == "product" and unbind(mean.args[1])[2].op == "two_point"
+
+
+def _subtracted(left: Term, right: Term) -> list[Term]:
+    """Of two means over signs on the right, the one whose terms the left side subtracts."""
+    means = [node for node in aggregates(right) if _is_over_signs(node)]
+    if len(means) != 2 or any(node.op == "abs" for node in left.walk()):
+        return []
+    negated = set[Term]().union(*(node.free for node in left.walk() if node.op == "neg"))
+    plain = ((one, other) for one, other in permutations(means) if all(node.op != "neg" for node in one.walk()))
+    return [one for one, other in plain if not negated.isdisjoint(one.free - other.free)]
 
 
 def _is_for(statement: Term, goal: Term) -> bool:

@@ -28,11 +28,13 @@ class Restatement(NamedTuple):
     needs_a_theorem: bool = True
     lacks: str = ""
     """What the paper does not say and the usual theorem needs, as a reason to give if no proof is found."""
+    patience: int = 1
+    """How many times the usual work a theorem's hypotheses may take."""
 
     def theorems(self, ctx: Context, goal: Term, work: int) -> list[Theorem]:
         """The results of those whose hypotheses are met. Each may take this much work."""
         found: list[Theorem] = []
         for use in islice(self.uses(goal), _MOST_USES):
-            with suppress(RuleError, SortError, ScopeError), ctx.session.within(work):
+            with suppress(RuleError, SortError, ScopeError), ctx.session.within(self.patience * work):
                 found.append(use(ctx.given(*found)))
         return found

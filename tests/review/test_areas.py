@@ -13,8 +13,15 @@ KEPT = r" Then \[ \E[M_\tau] = \E[M_0]. \]"
 GAUSSIAN = r"Let $g_t \sim N(0, \sigma^2 I_d)$. "
 SAMPLE = r"Let $X_1, \dots, X_n$ be independent with $0 \le X_i \le 1$ and $\E X_i = \mu$. "
 DEVIATION = r"\[ \Pr(|\frac1n \sum_{i=1}^n X_i - \mu| > \epsilon) \le "
+GHOST = r"\E_{S, S' \sim D^m} \E_\sigma \sup_{f \in F} \sum_{i=1}^m \sigma_i (f(z_i') - f(z_i))"
+HALF = r"\E_{S \sim D^m} \E_\sigma \sup_{f \in F} \sum_{i=1}^m \sigma_i f(z_i)"
 
 TRUE = {
+    "a ghost sample's signs": r"\[ \E_{S, S' \sim D^m} \sup_{f \in F} \sum_{i=1}^m (f(z_i') - f(z_i)) = "
+    + GHOST
+    + r"\]",
+    "a supremum split in two": rf"\[ {GHOST} \le 2 {HALF} \]",
+    "bold letters": r"\[ \mathbf I(X : Y) \le \mathbf H(X) \]",
     "Hoeffding": SAMPLE + DEVIATION + r"2 e^{-2 n \epsilon^2}. \]",
     "Chebyshev": r"Let $X_1, \dots, X_n$ be i.i.d. with mean $\mu$ and variance $v$. "
     + DEVIATION
@@ -50,6 +57,7 @@ TRUE = {
 OPEN = {
     "terms that may depend on each other": r"Let $X_i$ have mean zero and variance $v$. "
     r"\[ \E[(\sum_{i=1}^n X_i)^2] = n v. \]",
+    "a split that has lost its 2": rf"\[ {GHOST} \le {HALF} \]",
     "a sum alone": r"We have \[ H(X + Y) = H(X, Y). \]",
     "what is to be shown": r"We show that $M_t$ is a supermartingale. Indeed, \[ \E[M_n] \le \E[M_0]. \]",
     "a power": r"Suppose that $M_t^\lambda$ is a submartingale. Then \[ \E[M_n] \ge \E[M_0]. \]",

@@ -33,6 +33,7 @@ STEPS = {
     "a listed set": r"""Let $A = \{a_1, \dots, a_M\}$. Then
         \[ \sum_{a \in A} (f(a) + 1) = ‹¦2› M + \sum_{a \in A} f(a) \]""",
     "a sum that shows no range": r"""\[ \sum_i (x_i + c) = \sum_i x_i + ‹¦2› n c \]""",
+    "a set's own letter": r"""\[ \sum_{s \in \mathcal S} (c + f(s)) = ‹¦2› S c + \sum_{s \in \mathcal S} f(s) \]""",
     "a part of the mass": r"""Let $p$ be a distribution. Then \[ \sum_{i: p(i) > q} p(i) \le ‹1¦1/2› \]""",
     "weights in Jensen's inequality": r"""Let $f$ be ‹convex¦concave›. Let $w$ be a probability vector. Then
         \[ f(\sum_{x \in \mathcal X} w_x v_x) \le \sum_{x \in \mathcal X} w_x f(v_x) \]""",

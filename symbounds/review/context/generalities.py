@@ -19,13 +19,13 @@ from symbounds.review.context.laws import GeneralFact
 from symbounds.review.context.memory import Said
 from symbounds.review.context.notions import (
     of_conditional_mean,
+    of_counts,
     of_index_sets,
     of_known_mean,
     of_masses,
     of_norms,
     of_series,
     of_subsets,
-    of_unwritten_ranges,
 )
 from symbounds.review.context.properties import (
     MEANINGS,
@@ -111,7 +111,7 @@ def laws_about(known: Knowledge, reading: Reading) -> list[GeneralFact]:
     values = (*of_values(reading.term, known.letters.log_base), *of_listed_values(found, known))
     members = (one for law in found for one in _of_members(law, facts))
     words = (*_properties(known, letters), *_independence(known, reading.term, letters))
-    parts = (*of_subsets(reading.term), *of_index_sets(reading.term), *of_unwritten_ranges(reading.term), *members)
+    parts = (*of_subsets(reading.term), *of_index_sets(reading.term), *of_counts(reading.term), *members)
     return [*words, *unbiased, *notation, *values, *parts, *found, *bounds]
 
 

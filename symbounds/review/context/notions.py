@@ -182,14 +182,19 @@ def of_index_sets(claim: Term) -> Iterator[GeneralFact]:
                 yield GeneralFact(PaperFact(statement, CONVENTION, provisos=(inside,)))
 
 
-def of_unwritten_ranges(claim: Term) -> Iterator[GeneralFact]:
-    """A sum that shows no range runs up to the step's one count."""
-    counts = [symbol for symbol in claim.free if symbol.value in COUNTS and is_numeric(symbol.sort)]
-    sums = (node for node in claim.walk() if node.op == "integral" and _is_unwritten(node.args[1]))
-    for span, index in {node.args[1]: unbind(node)[0] for node in sums}.items() if len(counts) == 1 else ():
-        first, last = span.args
-        proviso = f"{text(index)} runs from 1 to {text(counts[0])}"
-        yield GeneralFact(PaperFact(eq(counts[0], last - first + 1), CONVENTION, provisos=(proviso,)))
+def of_counts(claim: Term) -> Iterator[GeneralFact]:
+    """A sum that shows no range runs up to the step's one count, and a set 𝒮 has S members."""
+    letters = {symbol.value: symbol for symbol in claim.free if is_numeric(symbol.sort)}
+    counts = [letters[name] for name in letters.keys() & COUNTS]
+    for span, index in {node.args[1]: unbind(node)[0] for node in claim.walk() if node.op == "integral"}.items():
+        if _is_unwritten(span) and len(counts) == 1:
+            statement = eq(counts[0], span.args[1] - span.args[0] + 1)
+            proviso = f"{text(index)} runs from 1 to {text(counts[0])}"
+            yield GeneralFact(PaperFact(statement, CONVENTION, provisos=(proviso,)))
+        elif span.sort == RANGE and applied_name(size := span.args[-1]) == Encoding.SIZE:
+            name = str(size.args[1].value)
+            if name.endswith("_cal") and (count := letters.get(name[0])) is not None:
+                yield GeneralFact(PaperFact(eq(count, size), ADDED, False))
 
 
 def of_norms(claim: Term) -> Iterator[GeneralFact]:

@@ -43,7 +43,17 @@ from symbounds.review.reading.ranks import has_shape
 from symbounds.review.reading.result import CHANCE, OUTCOME
 from symbounds.review.reading.sets import integer_range, whole
 from symbounds.review.reading.surroundings import Surroundings, Value
-from symbounds.review.reading.symbols import UNIFORM_NAMES, VECTOR, applied, indices, is_sample, law, raised_to, unknown
+from symbounds.review.reading.symbols import (
+    LAW,
+    UNIFORM_NAMES,
+    VECTOR,
+    applied,
+    indices,
+    is_sample,
+    law,
+    raised_to,
+    unknown,
+)
 from symbounds.terms import (
     INT,
     REAL,
@@ -463,21 +473,29 @@ def _draw(
     }
     if counting is not None:
         return variable, counting, values
-    if source is None and {name, name + "_"} & scope.letters.signs and not is_vector:
-        sums = [
-            node
-            for node in body.walk()
-            if node.value == "∑" and node.sup and node.sub and written(node.sub).endswith("= 1")
-        ]
-        last = target[-1].sub if len(target) > 2 else sums[0].sup if sums else None
+    is_sign = bool({name, name + "_"} & scope.letters.signs)
+    if source is None and not is_vector and (is_sign or (is_sequence and name == "sigma")):
+        sums = [operator_binding(node, body, scope).bounds for node in body.walk() if node.value == "∑"]
+        ends = [own[0].high for own in sums if own and own[0].high and own[0].low and written(own[0].low) == "1"]
+        last = target[-1].sub if len(target) > 2 else ends[0] if ends else None
         if not is_sequence:
             return variable, FAIR_SIGN, values
-        if (
-            last
-            and (length := scope.number(last)).sort == INT
-            and all(written(s.sup or s) == written(last) for s in sums)
-        ):
+        if last and (length := scope.number(last)).sort == INT and {written(last)} >= set(map(written, ends)):
+            if not is_sign:
+                scope.guess("the σᵢ are independent random signs")
             return variable, product(var("i", INT), length, FAIR_SIGN), values
+    usual = scope.letters.ranges.get("i")
+    has_ghost = name.rstrip("'") + "'" in scope.letters.drawn and is_sample(name.rstrip("'") + "'", scope)
+    if (
+        source is None
+        and is_sequence
+        and has_ghost
+        and usual
+        and usual.sup
+        and (length := scope.number(usual.sup)).sort == INT
+    ):
+        scope.guess("a sample and its primed copy are independent draws from one law")
+        return variable, product(var("i", INT), length, var("P_{z}", LAW)), values
     if source is None:
         is_copy = "'" in first.marks or first.value in _NOISES or (earlier and earlier[-1][0].value in _NOISES)
         before = [] if is_copy else [drawn for drawn, _ in earlier]

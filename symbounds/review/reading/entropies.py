@@ -42,7 +42,7 @@ def information(head: Node, call: Node, scope: Surroundings) -> Term | None:
         if "kl" in name.lower() and not pair:
             pair = parts if signs in (("|",), (";",)) else content.items
         return _divergence(name, pair, scope) if len(pair) == 2 and all(p.kind != "list" for p in pair) else None
-    is_plain = not set(head.marks) - {"rm", "sf", "bb"} and name not in scope.bound and not head.sub
+    is_plain = not set(head.marks) - {"rm", "sf", "bb", "bold"} and name not in scope.bound and not head.sub
     if is_plain and head.value in ("I", "MI") and signs in ((";",), (";", "|"), (":",), (":", "|")):
         first, second, *given = map(_members, parts)
         rest = given[0] if given else {}

@@ -247,7 +247,10 @@ class _Usage:
         if not (is_letter(name) and name.is_plain and name.value in ("S", "D")):
             return
         if signs == ("~",) and value.sup and is_letter(value):
-            self.samples.setdefault("z" + "'" * name.marks.count("'"), (name_of(name), 0))
+            # In S, S′ ∼ Dᵐ only the second stands beside the sign.
+            for primes in {"", "'" * name.marks.count("'")}:
+                self.samples.setdefault("z" + primes, (name.value + primes, 0))
+                self.samples.setdefault("Z" + primes, (name.value + primes, 0))
         elif (
             signs[0] in ("==", ":=")
             and value.kind == "group"
@@ -397,7 +400,8 @@ class _Usage:
         drawn = bound_by(factors, at)
         letters = list(free_letters(body))
         named = node.sub is not None and any(part.kind == "relation" for part, _ in clauses_of(node.sub))
-        if named or drawn & set(map(name_of, letters)):
+        samples = {self.samples[name][0] for name in map(name_of, letters) if name in self.samples}
+        if named or drawn & {*map(name_of, letters), *samples}:
             self.found["drawn"].update(drawn)
             self.found["alone"].update(drawn)
             for name in drawn if named and not drawn & set(map(name_of, letters)) else ():

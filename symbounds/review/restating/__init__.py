@@ -8,11 +8,11 @@ from collections.abc import Iterator
 
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.setting import StepContext
-from symbounds.review.restating import divergences, entropies, named_laws, processes, samples, vectors
+from symbounds.review.restating import divergences, entropies, named_laws, processes, samples, symmetry, vectors
 from symbounds.terms import Term
 
 
 def restatements(claim: Term, setting: StepContext, known: Gatherer) -> Iterator[StepContext]:
     """The setting for each area that the step is in, with the facts that its restatement needs."""
-    for area in (processes, samples, entropies, divergences, vectors, named_laws):
+    for area in (processes, samples, symmetry, entropies, divergences, vectors, named_laws):
         yield from filter(None, [area.restated(claim, setting, known)])
