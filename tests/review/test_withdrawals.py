@@ -45,6 +45,9 @@ def test_words_excuse_only_what_they_speak_of(verdicts, body):
         r"d(u v) = u \, dv + v \, du",
         r"B = \Pr[A_k] = \Pr[A_k \mid A_{k-1}] \Pr[A_{k-1}]",
         r"B = e^{s X} = 1 + (e^s - 1) X",
+        r"B = \int_{-a}^{a} f(x^2) dx = 2 \int_0^a f(x^2) dx",
+        r"B = \int_0^1 f(1 - x) dx = \int_0^1 f(x) dx",
+        r"\sum_{i=1}^n u_i w_{n-i+1} - \sum_{i=1}^{n-1} u_i w_{n-i} = \sum_{i=1}^n (u_i - u_{i-1}) w_{n+1-i}",
         r"B = P(f + c) = P f + c",
         r"B = n (n - 1) a = n^2 a \quad \text{(to leading order)}",
         r"\begin{array}{cc} 5 & 3 \cdot 4 = 12 \end{array}",
@@ -85,3 +88,9 @@ def test_a_bound_may_be_said_to_improve_on_the_one_before(verdicts, words, is_su
 @pytest.mark.parametrize("step", [r"a - 50 \log(1 + a) \ge a / 2", r"1000 x^2 + x \le 2 x"])
 def test_a_bound_is_not_backwards_if_it_holds_far_out(verdicts, step):
     assert verdicts(rf"\[ {step} \]") == ["unchecked"]
+
+
+@pytest.mark.parametrize(("more", "is_suspect"), [("", True), (r" and $a(s) \le s$", False)])
+def test_a_step_is_not_held_against_half_of_a_sentence(verdicts, more, is_suspect):
+    found = verdicts(rf"We have $a \le 2 s${more}. Then \[ a^2 / n \le s^2 / n \]")
+    assert (found[-1] == "suspect") == is_suspect

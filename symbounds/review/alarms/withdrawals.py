@@ -18,8 +18,9 @@ from symbounds.review.evidence.pressing import scattered
 from symbounds.review.evidence.trials import unless_stuck
 from symbounds.review.evidence.worlds import World, is_random
 from symbounds.review.reading import CHANCE, letter_of
+from symbounds.review.reading.integrals import LINE
 from symbounds.review.verifying import holds
-from symbounds.terms import INT, PROP, REAL, ZERO, Term, add, is_numeric, opened, ordered
+from symbounds.terms import INT, ONE, PROP, REAL, ZERO, Term, add, is_numeric, opened, ordered
 
 _DIFFERENTIAL = re.compile(r"\\[,;] ?d ?[A-Za-z\\]|\\(?:mathrm|rm)\W*d\b| d[xyuv]\b")
 _OPERATOR = re.compile(r"(?<![A-Za-z\\])([PQTD])(?:_\w)? ?[fgh](?![\w(])")
@@ -92,6 +93,22 @@ def _may_be_nested(_: Inquiry, alarm: Alarm) -> bool:
     return repair is not None and repair.parent.op == "app" and repair.parent.sort == PROP
 
 
+def _has_a_boundary_term(inquiry: Inquiry, alarm: Alarm) -> bool:
+    """A sum of aᵢ − aᵢ₋₁ from 1 may take a₀ as zero without saying so."""
+    repair = alarm.repair
+    if repair is None or repair.kind != "limit" or (repair.old, repair.new) != (ONE, ZERO):
+        return False
+    indices = (index for node in inquiry.claim.walk() if node.op == "app" for index in node.args[1:])
+    return any(index.sort == INT and index.op == "add" and index == index.args[0] - 1 for index in indices)
+
+
+def _changes_variables(inquiry: Inquiry, alarm: Alarm) -> bool:
+    """An integral of an unknown function is tried at a few points, which cannot show a symmetry or a substitution."""
+    claim = inquiry.claim
+    left, right = ({node for node in side.walk() if node.op in ("le", "lt", "app")} for side in claim.args[:2])
+    return LINE in claim.free and not alarm.proof and left != right
+
+
 def _rests_on_a_law(inquiry: Inquiry, alarm: Alarm) -> bool:
     """A tail bound such as exp(−ε²𝔼X/2) is never meant for every X. It can only be held against another."""
     chance, bound = inquiry.claim.args[0], inquiry.claim.args[-1]
@@ -129,6 +146,17 @@ def _case(inquiry: Inquiry, claim: Term) -> list[PaperFact]:
     facts = (PaperFact(one, str(said.place), False) for said in near for one in gatherer.statements(said) or ())
     latest = {fact.statement.args[0]: fact for fact in facts if fixes_a_letter(fact.statement)}
     return [fact for letter, fact in latest.items() if letter in hidden]
+
+
+def _lacks_a_premise(inquiry: Inquiry, alarm: Alarm) -> bool:
+    """Whether it is held against one claim of a sentence, while another about the same letters could not be used."""
+    gatherer, symbols = inquiry.gatherer, alarm.setting.reach(inquiry.claim.free)
+    letters, premises = letters_of(symbols), {fact.statement for fact in alarm.setting.facts}
+    heard = (said for said in gatherer.memory.about(letters) if said.role == "claimed" and not said.is_displayed)
+    claims = {said: gatherer.statements(said) for said in heard if gatherer.memory.is_near(said)}
+    used = {said.sentence for said, own in claims.items() if premises.intersection(own or ())}
+    others = (own for said, own in claims.items() if said.sentence in used and said.letters <= letters)
+    return any(not own or not all(one.free <= symbols for one in own) for own in others)
 
 
 def _holds_far_out(_: Inquiry, alarm: Alarm) -> bool:
@@ -203,9 +231,12 @@ _WITHDRAWALS = (
     (_lacks_its_optimum, "The values tried may lack the best one."),
     (_is_another_copy, "Under a mean, one example may stand for another."),
     (_may_be_nested, "Its events may be nested."),
+    (_has_a_boundary_term, "It may take the term at index 0 as zero."),
+    (_changes_variables, "It may change the variable of an integral, which the values tried cannot check."),
     (_rests_on_a_law, "It rests on the law of its variable."),
     (hedges.departs_from_its_premise, "The text says that it differs from what went before."),
     (_may_follow_from_its_reasons, "It may follow from the reasons given for it."),
+    (_lacks_a_premise, "It may need a claim before it that was not read."),
     (_holds_far_out, "It holds for some very large or very small values."),
     (_holds_if_centred, f"{_HELD} with the means that it drops taken as zero."),
     (_holds_as_usually_tied, f"{_HELD} with its letters related as they usually are."),
