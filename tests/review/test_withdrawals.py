@@ -48,6 +48,8 @@ def test_words_excuse_only_what_they_speak_of(verdicts, body):
         r"B = \int_{-a}^{a} f(x^2) dx = 2 \int_0^a f(x^2) dx",
         r"B = \int_0^1 f(1 - x) dx = \int_0^1 f(x) dx",
         r"\sum_{i=1}^n u_i w_{n-i+1} - \sum_{i=1}^{n-1} u_i w_{n-i} = \sum_{i=1}^n (u_i - u_{i-1}) w_{n+1-i}",
+        r"\E e^{s (X - X')} = \E e^{s (X' - X)}",
+        r"\E \sup_f \sum_{i=1}^n (f(X_i) - f(Y_i)) = \E \sup_f \sum_{i=1}^n (f(Y_i) - f(X_i))",
         r"B = P(f + c) = P f + c",
         r"B = n (n - 1) a = n^2 a \quad \text{(to leading order)}",
         r"\begin{array}{cc} 5 & 3 \cdot 4 = 12 \end{array}",

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, product
+from itertools import chain, pairwise, product
 
 from symbounds.review.alarms import hedges
 from symbounds.review.alarms.failed_steps import BUDGET, Alarm
@@ -85,6 +85,21 @@ def _is_another_copy(inquiry: Inquiry, alarm: Alarm) -> bool:
     if repair is None or repair.kind != "symbol" or repair.old.sort != INT or repair.parent.op != "app":
         return False
     return any(repair.parent.args[0] in mean.free for mean in filter(is_mean, inquiry.claim.walk()))
+
+
+def _swaps_two_copies(inquiry: Inquiry, alarm: Alarm) -> bool:
+    """Under a mean, X − X′ may stand for X′ − X, as it does in symmetrization."""
+    claim, repair = inquiry.claim, alarm.repair
+    if claim.op != "eq" or repair is None or repair.kind != "sign" or not any(map(is_mean, claim.walk())):
+        return False
+    left, right = ({pair for node in side.walk() for pair in _random_differences(node)} for side in claim.args)
+    is_turned = len(repair.old.args) == 2 and bool(_random_differences(repair.old))
+    return is_turned or any(pair[::-1] in right - left for pair in left)
+
+
+def _random_differences(node: Term) -> list[tuple[Term, Term]]:
+    pairs = [(a, b.args[0]) for a, b in pairwise(node.args) if node.op == "add" and b.op == "neg"]
+    return [pair for pair in pairs if all(one.op == "app" and any(map(is_random, one.free)) for one in pair)]
 
 
 def _may_be_nested(_: Inquiry, alarm: Alarm) -> bool:
@@ -230,6 +245,7 @@ _WITHDRAWALS = (
     (_has_a_fixed_copy, "It fails as read, but a sample and its copy may both be random."),
     (_lacks_its_optimum, "The values tried may lack the best one."),
     (_is_another_copy, "Under a mean, one example may stand for another."),
+    (_swaps_two_copies, "Under a mean, two variables with the same law may change places."),
     (_may_be_nested, "Its events may be nested."),
     (_has_a_boundary_term, "It may take the term at index 0 as zero."),
     (_changes_variables, "It may change the variable of an integral, which the values tried cannot check."),
