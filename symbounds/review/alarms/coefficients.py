@@ -1,7 +1,4 @@
-"""A formula as a polynomial in its written parts, in which a mean, a sum or a supremum is one more factor.
-
-Moving a factor or a sum through these operators leaves the polynomial as it is, even where a part cannot be read.
-"""
+"""A formula as a polynomial in its written parts. A mean, a sum or a supremum is a factor, so others pass through."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
@@ -13,9 +10,9 @@ from typing import NamedTuple, TypeVar
 from symbounds.notation.grammar.symbols import ALL_FUNCTIONS
 from symbounds.notation.grammar.tree import Node
 from symbounds.review.reading.binders import chance_kind, is_binder
-from symbounds.review.reading.names import is_label, is_statement, is_transpose, written
+from symbounds.review.reading.names import is_label, is_transpose, written
 
-_MOST_TERMS, _HIGHEST_POWER = 64, 8
+_MOST_TERMS = _MOST_DIGITS = 64
 _Key = TypeVar("_Key", bound=Hashable)
 
 
@@ -38,12 +35,12 @@ def ratio(ours: Polynomial, theirs: Polynomial) -> Fraction | None:
 def polynomial(node: Node) -> Polynomial:
     if node.sup and not is_transpose(node.sup) and not is_label(node.sup):
         base, exponent = polynomial(replace(node, sup=None)), polynomial(node.sup)
-        if node.sup.kind == "number" and node.sup.value.isdigit() and int(node.sup.value) <= _HIGHEST_POWER:
+        if node.sup.kind == "number" and node.sup.value in tuple("12345678"):
             return _power(base, Fraction(node.sup.value))
         return _symbol(_Call(base, exponent))
     inside = node.parts[0] if node.parts else node
     match node.kind:
-        case "number" if node.value.replace(".", "", 1).isdecimal():
+        case "number" if node.value.replace(".", "", 1).isdecimal() and len(node.value) < _MOST_DIGITS:
             return _collected([(frozenset(), Fraction(node.value))])
         case "sum" if {*node.signs} <= {"", "+", "-"}:
             signed = zip(node.signs, map(polynomial, node.parts), strict=True)
@@ -66,10 +63,8 @@ def _factors(product: Node) -> Iterator[Polynomial]:
         following = factors[0][1] if factors else None
         kind = chance_kind(factor, following)
         if is_binder(factor) or kind == "E":
-            if following and following.kind == "group" and _is_given_variables(following.parts[0]):
-                factors[0] = "", replace(following, parts=following.parts[0].parts[:1])
             power = following.sup if kind and following and following.kind == "group" else None  # As in E[X]².
-            yield _symbol(_Call(kind or written(factor), polynomial(power) if power else frozenset()))
+            yield _symbol(_Call(kind or written(factor), _symbol(written(power)) if power else frozenset()))
             continue
         is_call = following and following.value == "(" and not following.parts[0].signs[1:]  # Unlike c(x + y).
         if following and factor.kind == "name" and (kind or is_call or factor.value in ALL_FUNCTIONS):
@@ -77,11 +72,6 @@ def _factors(product: Node) -> Iterator[Polynomial]:
         else:
             value = polynomial(factor)
         yield _power(value, Fraction(-1)) if sign == "/" else value
-
-
-def _is_given_variables(inside: Node) -> bool:
-    """Unlike an event, which scales a mean by its probability."""
-    return inside.signs == ("|",) and not is_statement(inside.parts[1]) and inside.parts[1].value in ("", *"XYZSF")
 
 
 def _symbol(name: str | _Call, power: Fraction = Fraction(1)) -> Polynomial:

@@ -51,7 +51,6 @@ class Miscopies:
         if step.relation != "=" or not step.claimed:
             return
         yield from _rescaled(before, side)
-        yield from _lost_average(before, side)
         words = " ".join(one.text.tex for one in self.blocks[max(position - 1, 0) : position + 2])
         if not _WEIBULL.search(words):
             yield from _tail_as_equation(before, side)
@@ -83,11 +82,11 @@ class Miscopies:
 
     def _lost_square(self, position: int, before: Side, side: Side) -> Iterator[Fault]:
         """An exponent has λσ², and another near by has λ²σ². A bound on a square may rightly have the first."""
-        if not side.exponents or (before.means and ("√" in before.tokens or _find(("^", "2"), before.tokens))):
+        if before.means and ("√" in before.tokens or _find(("^", "2"), before.tokens)):
             return
-        near = [_rates(one) for block in self.formulas[max(position - _NEAR, 0) : position + _NEAR] for one in block]
+        near = [one for block in self.formulas[max(position - _NEAR, 0) : position + _NEAR] for one in block]
         for (name, power), square in sorted(rate for rate in _rates(side) if [abs(k) for _, k in rate] == [1, 2]):
-            twins = [one for one in near if {(name, 2 * power), square} in map(set, one)]
+            twins = [one for one in map(_rates, near) if {(name, 2 * power), square} in map(set, one)]
             if twins and square[0] not in "XYZWxyz" and all(((name, power), square) not in one for one in twins):
                 message = f"an exponent has {shown(name)} with {shown(square[0])}², and another near by has it squared"
                 yield fault_at(side, side.exponents[0], message, "copy")
@@ -124,20 +123,6 @@ def _rescaled(before: Side, side: Side) -> Iterator[Fault]:
     may_be_symmetric = any(sign.value not in ("∑", "∏", "lim") for sign, _, _ in before.operators)
     if factor and (factor > 0 or not may_be_symmetric):
         yield fault_at(side, side.tree, f"it repeats the other side's terms, but for a factor of {factor}", "copy")
-
-
-def _lost_average(before: Side, side: Side) -> Iterator[Fault]:
-    """An equation between sums up to n of the same terms, of which only one is divided by n."""
-    sums = [(sign, names) for one in (before, side) for sign, names, _ in one.operators if sign.value == "∑"]
-    if len(sums) != 2 or len({written(sign) for sign, _ in sums}) != 1:
-        return
-    sign, names = sums[-1]
-    count = written(sign.sup or sign)
-    old, new = ({written(x) for x in one.tree.walk() if x.sub and written(x.sub) in names} for one in (before, side))
-    is_divided = all(dict(term).get(count) == -1 for term, _ in polynomial(before.tree))
-    is_same = old == new and all(before.count(name) == side.count(name) for name in names)
-    if old and is_same and is_divided and (before.count(count), side.count(count)) == (2, 1):
-        yield fault_at(side, sign, f"the sum has lost its factor 1/{count}", "copy")
 
 
 def _bound_as_equation(before: Side, side: Side, old: Tokens, claims: Sequence[_Claim]) -> Iterator[Fault]:

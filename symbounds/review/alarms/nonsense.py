@@ -7,31 +7,46 @@ from itertools import pairwise
 from symbounds.notation.grammar.symbols import ALL_FUNCTIONS
 from symbounds.notation.grammar.tree import Node, factors_of
 from symbounds.review.alarms.sides import Side, fault_at, shown, tokens_in
-from symbounds.review.reading.binders import bound_by, chance_kind, is_binder
-from symbounds.review.reading.names import is_letter, name_of, written
+from symbounds.review.reading.binders import bound_by, chance_kind, free_letters, is_binder
+from symbounds.review.reading.names import is_dots, is_letter, name_of, written
 from symbounds.review.source.document import Fault, SourceStep
 
 _NO_EQUALS_SIGN = re.compile(r"[a-z][ -][01]")
+_INEXACT = re.compile(r"lim|\b[Oo]\b")
 _LONG = 5
 """Tokens. A shorter entry may be repeated on purpose, as in max{a, a} = a."""
 
 
-def nonsense(step: SourceStep, before: Side, side: Side) -> Iterator[Fault]:
+def nonsense(step: SourceStep, before: Side, side: Side, is_last: bool) -> Iterator[Fault]:
+    """Unless the step `is_last` in its display, an operator that ends it may go on in the next column."""
     for one in (side, before):
         for node in one.tree.walk():
-            yield from (fault_at(one, node, message, "nonsense") for message in _in_a_part(node, one))
+            yield from (
+                fault_at(one, node, message, "nonsense") for message in _in_a_part(node, is_last and node is side.tree)
+            )
+    limit = factors_of(before.tree)[0][0]
+    if limit.value == "lim" and limit.sub and "∞" in tokens_in(limit.sub) and not _INEXACT.search(side.text.tex):
+        indices = {node.sub for node in side.tree.walk()}  # An index may stand for the whole sequence.
+        loose = {name_of(node) for node in free_letters(side.tree) if node not in indices} - before.free
+        for name in bound_by([limit], 0) & loose if step.relation != "other" and not side.means else ():
+            yield fault_at(side, side.tree, f"the limit is over {shown(name)}, which is free on the other side")
     if step.relation in ("=", ":="):
         yield from (fault_at(side, side.tree, message, "nonsense") for message in _optimum_for_point(before, side))
 
 
-def _in_a_part(node: Node, side: Side) -> Iterator[str]:
+def _in_a_part(node: Node, ends_display: bool) -> Iterator[str]:
     factors, _ = factors_of(node)
     last = factors[-1]
     is_operator = last.kind == "name" and not is_letter(last) and (is_binder(last) or last.value in ALL_FUNCTIONS)
-    if is_operator and last.sub and (factors[1:] or node is side.tree):
+    if is_operator and last.sub and (factors[1:] or ends_display):
         yield f"{written(last)} has nothing after it"
     if node.value in ("∑", "∏") and node.sup and node.sub and _NO_EQUALS_SIGN.fullmatch(written(node.sub)):
         yield f"the lower limit of {written(node)} lacks its equals sign"
+    if node.kind == "list" and len(node.parts) > 2 and is_dots(node.parts[-2]):
+        runs = node.parts[:-2], node.parts[-1:]
+        first, last = ({x.value for part in run for x in part.walk() if is_letter(x) and x.sub} for run in runs)
+        if len(first) == len(last) == 1 and first != last:
+            yield f"a list starts with {shown(min(first))} and ends with {shown(min(last))}"
     for head, call in pairwise(factors):
         inside = call.parts[0] if call.kind == "group" else call
         entries = [tokens_in(entry) for entry in inside.items]

@@ -19,7 +19,7 @@ from symbounds.terms.caching import cached_property
 _BLOCKS_BEFORE, _MOST_BLOCKS = 6, 60
 _LOOSE = re.compile(r"line\s+to\s+line|(?:universal|absolute|numerical|generic)\s+(?:positive\s+)?constant")
 _LIGHT_TAILS = re.compile(r"(?<![Ss]ub-)(?<![Ss]ub)[Gg]aussian|[Nn]ormal(?:ly)?\b|Laplace|\\sim\W*(?:mathcal\W*)?N\b")
-_CAPITAL = re.compile("(?![CIO])[A-Z](?![a-z]{2})")
+_CAPITAL = re.compile("(?![CIKMNOT])[A-Z](?![a-z]{2})")
 _DIRECTIONS = ("<", "<="), (">", ">=")
 _OPTIMA = ("sup", "inf", "max", "min")
 _INDICES = frozenset("ijkt")
@@ -81,14 +81,15 @@ class Strays:
                 before, side = sides[k : k + 2]
                 new = side.free.difference(spoken_of, *(earlier.free for earlier in sides[: k + 1]))
                 faults = [
-                    *nonsense(step, before, side),
+                    *nonsense(step, before, side, step is display.steps[-1]),
                     *_escaped(step, before, side, new),
                     *_without_index(before, side, near),
                     *(_unbound_index(before, side, new, not k) if step.relation in ("=", ":=") else ()),
                     *_lost_sum(step, before, side, singled_out),
                     *(_beyond_its_reach(*sides[k : k + 3]) if _is_between_equals(steps, k) else ()),
                     *self._renamed(step, before, side, new),
-                    *(fault for one in (before, side)[bool(k) :] for fault in _misnamed(one, [*near, *sides])),
+                    *(() if k else _idle(before, [side], [*near, *sides])),
+                    *_idle(side, [before, *sides[k + 2 : k + 3]], [*near, *sides]),
                     *(fault for one in (before, side)[bool(k) :] for fault in _same_example(one)),
                     *(fault for one in (before, side)[bool(k) :] for fault in _wrong_limit(one, [*near, *sides])),
                     *(self._undefined(before, side, new) if step.relation == "=" and step.claimed else ()),
@@ -100,8 +101,8 @@ class Strays:
     def _undefined(self, before: Side, side: Side, new: set[str]) -> Iterator[Fault]:
         """An equation trades a letter for a capital that is nowhere else in the paper."""
         arrived = side.free - before.names - side.functions
-        is_traded = len(arrived) == 1 and before.free - side.names - before.functions and before.tokens[_FEW_LETTERS:]
-        for letter in free_letters(side.tree) if is_traded else ():
+        is_traded = len(arrived) == 1 and before.free - side.names - before.functions
+        for letter in free_letters(side.tree) if is_traded and before.tokens[_FEW_LETTERS:] and side.tokens[1:] else ():
             name = written(letter)
             if name in new & arrived and self.capitals[name] == 1 and _is_outside_all(letter, side):
                 yield fault_at(side, letter, f"{name} is on one side only, and nowhere else in the paper")
@@ -170,7 +171,7 @@ def _escaped(step: SourceStep, before: Side, side: Side, new: set[str]) -> Itera
     groups = (node for node in side.tree.walk() if node.kind == "group" and is_letter(node.parts[0]))
     lists = ([one] for one in groups if one.sub or one.value == r"\{" or side.functions <= {"diag"})
     covered = {node for body in (*means, *lists) for part in body for node in part.walk()}
-    is_open = any(node.value == "∫" or (node.value == "∑" and not node.sub) for node in side.tree.walk())
+    is_open = any(x.value == "∫" or (x.value in ("∑", "sup", "inf") and not x.sub) for x in side.tree.walk())
     for letter in free_letters(side.tree) if step.relation in ("=", "<=", "<") and not is_open else ():
         if (name := name_of(letter)) not in new or letter in covered or not _is_outside_all(letter, side):
             continue
@@ -222,7 +223,7 @@ def _without_index(before: Side, side: Side, near: Sequence[Side]) -> Iterator[F
 def _same_example(side: Side) -> Iterator[Fault]:
     """A sum over i of the loss ℓ(w, x, y) at an example that has no i."""
     for sign, names, body in side.operators:
-        if sign.value != "∑" or not sign.sup or not names or names & _later_names(sign, side):
+        if sign.value != "∑" or not sign.sup or not names or names & {node.value for node in _after(sign, side)}:
             continue
         for loss, call in pairwise(body) if not any(map(chance_kind, body)) else ():
             points = {node.value: node for node in call.walk() if node.is_plain and name_of(node) in side.free}
@@ -289,27 +290,47 @@ def _relates(sides: Sequence[set[str]], first: str, second: str) -> bool:
     return {first, second} <= names and (len(names) <= _FEW_LETTERS or {first} in sides or {second} in sides)
 
 
-def _misnamed(side: Side, near: Sequence[Side]) -> Iterator[Fault]:
-    """A mean or a supremum over x of a term with no x, and with an argument z that nothing else mentions."""
+def _idle(side: Side, neighbours: Sequence[Side], near: Sequence[Side]) -> Iterator[Fault]:
+    """A sum, a mean, an optimum or a set whose letter is never used, while another stands in its place.
+
+    That may be the letter of an integral near by; z for x, if nothing else mentions it; j for i; or f₀ for f.
+    """
     known = {name for one in near if one is not side for name in one.free}
-    for sign, names, body in side.operators:
-        family = next((family for family in _FAMILIES if names < family), set())
-        used = [node for part in body for node in part.walk()]
-        if len(names) != 1 or not (is_binder(sign) or _draws(sign)) or names & _later_names(sign, side):
+    summed = (names for one in (side, *neighbours) for sign, names, _ in one.operators if sign.value in ("∑", "∫"))
+    loose = set[str]().union(*summed).difference(*(one.free for one in neighbours))
+    elsewhere = {written(node) for one in neighbours for node in one.tree.walk()}
+    for sign, names, body in (*side.operators, *_set_builders(side)):
+        is_operator = is_binder(sign) or _draws(sign) or sign.kind == "group"
+        if len(names) != 1 or not is_operator or sign.value == "∫" or min(names) not in map(written, sign.walk()):
             continue
-        if any(chance_kind(node) or name_of(node) == "y" for node in used):  # A label y goes with x, and is part of z.
-            continue
-        calls = (call for node in (side.tree, *used) for head, call in pairwise(node.parts) if is_letter(head))
-        arguments = (item for call in calls if call.value == "(" for item in call.parts[0].items if item in used)
-        if stranger := next((one for one in arguments if written(one) in (family & side.free) - known), None):
-            message = f"{written(sign)} binds {min(names)}, which is never used: what follows has {written(stranger)}"
-            yield fault_at(side, sign, message)
+        (name,), used = names, [node for part in body for node in part.walk()]
+        own, free = [node for node in used if name_of(node) == name], [n for n in free_letters(side.tree) if n in used]
+        is_fixed = sign.value in _OPTIMA and name in elsewhere and all(written(node) == f"{name}_0" for node in own)
+        strangers = own if is_fixed else []
+        if sign.value == "∑" and sign.sup and name in ("i", "j") and not own and "∃" not in side.tokens:
+            indices = [node for node in free if written(node) in {"i", "j"} - {one.value for one in sign.walk()}]
+            strangers += [node for node in free if node.sub in indices and written(node) not in elsewhere]
+        if not own and not any(name_of(node) == name for node in _after(sign, side)):
+            family = next((family for family in _FAMILIES if name in family), set())
+            is_example = name in "xz" and any(chance_kind(node) or name_of(node) == "y" for node in used)
+            others = set() if is_example else family if sign.kind == "group" else family - known  # y is part of z.
+            others |= {name.rstrip("'"), f"{name}'"} - elsewhere | (loose if sign.value in _OPTIMA else set())
+            strangers += [node for node in free if written(node) in others]
+        for node in strangers[:1]:
+            yield fault_at(side, sign, f"it binds {shown(name)}, which is never used: what follows has {written(node)}")
 
 
-def _later_names(sign: Node, side: Side) -> set[str]:
-    """Those after an operator, which may reach them."""
+def _set_builders(side: Side) -> Iterator[tuple[Node, set[str], tuple[Node, ...]]]:
+    for node in side.tree.walk():
+        match node:
+            case Node(value=r"\{", parts=[Node(kind="separated", parts=[member, Node(signs=("in",), parts=[x, _])])]):
+                yield from [(node, {name_of(x)}, (member,))] if is_letter(x) and not x.sub else ()
+
+
+def _after(sign: Node, side: Side) -> list[Node]:
+    """What an operator may reach."""
     own = {*sign.walk()}
-    return {node.value for node in side.tree.walk() if node.start > sign.start and node not in own}
+    return [node for node in side.tree.walk() if node.start > sign.start and node not in own]
 
 
 def _wrong_limit(side: Side, near: Sequence[Side]) -> Iterator[Fault]:

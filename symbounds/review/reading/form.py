@@ -9,16 +9,14 @@ from symbounds.notation.grammar.applications import FUNCTION_LETTERS
 from symbounds.notation.grammar.refusal import Refusal
 from symbounds.notation.grammar.tree import Node, factors_of, parse_formula
 from symbounds.review.reading.binders import (
-    binding_of,
     bound_by,
     bound_names,
     chance_kind,
     free_letters,
     free_names,
-    is_binder,
 )
 from symbounds.review.reading.letters import Letters
-from symbounds.review.reading.names import index_of, is_among, is_letter, name_of, written
+from symbounds.review.reading.names import is_among, is_letter, name_of, written
 from symbounds.review.source.document import Display, Fault
 from symbounds.review.source.text import Text
 
@@ -48,7 +46,7 @@ def form_faults(display: Display, letters: Letters, labels: Collection[str] = ()
         # Later lines may only carry on an index that went astray here.
         new = free[text] - fixed - free[before] if before else loose
         if new and not any(node.kind == "opaque" for node in trees[text].walk()):
-            faults += [*_stray_indices(text, trees[text], new, labels), *_unused(text, trees[text], loose, letters)]
+            faults += _stray_indices(text, trees[text], new, labels)
         faults += _wrong_case(text, trees[text], averaged, letters)
     return [*faults, *islice(_idle_sums(display, trees, free), 1)]
 
@@ -160,20 +158,3 @@ def _stray_indices(text: Text, tree: Node, loose: set[str], labels: Collection[s
 def _clauses(tree: Node) -> Iterator[Node]:
     """The members of its lists. An index in one that gives a range, as a_j ∈ A does, stands for all."""
     return (part for node in tree.walk() if node.kind in ("list", "and") for part in node.parts)
-
-
-def _unused(text: Text, tree: Node, loose: set[str], letters: Letters) -> Iterator[Fault]:
-    for operator, names, body in _reaches(tree):
-        used = [node for part in body for node in part.walk() if is_letter(node)]
-        seen = {name for node in used for name in (name_of(node), *letters.depends.get(name_of(node), ()))}
-        if len(names) != 1 or names & seen or operator.value == "∫" or not operator.sub:
-            continue
-        targets = binding_of(operator.sub).bounds
-        if not targets or not is_letter(target := targets[0].target) or index_of(target):
-            continue
-        if not is_binder(operator) and operator.sub.kind != "relation":
-            continue
-        twins = (name for name in map(name_of, used) if name.rstrip("'") == name_of(target).rstrip("'"))
-        if twin := next((name for name in twins if name in loose), None):
-            message = f"{written(operator)} binds {written(target)}, which is never used: what follows has {twin}"
-            yield Fault("unused", text.place_at(operator.start), message, text)

@@ -295,7 +295,6 @@ def faults(tex):
         (r"c = a_i \sum_{i=1}^n b_i", ["index"]),
         (r"c = \left(\sum_{i=1}^n a_i\right) + b_i", ["index"]),
         (r"c = \sum_{i=1}^n a_j", ["unused"]),
-        (r"c = \sup_{h' \in H} f(h)", ["unused"]),
         (r"\mathbb{E}[f(X)] = \sum_x p(x) f(X)", ["case"]),
         (r"\mathbb{E}[X - \mathbb{E}[x]] = 0", ["case"]),
         (r"\mathbb{E}[f(X)] = \sum_x \Pr[X = x] f(x)", []),
