@@ -33,6 +33,7 @@ FAULTS = [
     (r"\[ S = a \sum_{k \in K} \]", "nothing after it"),
 ]  # fmt: skip
 INNOCENT = [
+    r"\[ \E[(U - V)^2] = 2 \E[(U - V)_+^2] \]",
     r"\[ v = (s_0, a_0, \dots, s_m) \]",
     r"\[ \lim_{m \to \infty} a_m = \sup a_m \]",
     r"Fix $i$. \[ \sum_{t=1}^T m_i - \sum_{t=1}^T X_t = R \]",

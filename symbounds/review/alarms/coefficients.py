@@ -51,7 +51,7 @@ def polynomial(node: Node) -> Polynomial:
             return reduce(_times, _factors(node), polynomial(Node("number", 0, "1")))
         case "group" if node.value == "⟨" and len(inside.items) == 2:
             return _times(*map(polynomial, inside.items))
-        case "group" if node.value in ("(", "[", "{", r"\{") and not node.sub:
+        case "group" if node.value in ("(", "[", "{", r"\{") and node.is_plain:
             return polynomial(inside)
     return _symbol(written(node))
 

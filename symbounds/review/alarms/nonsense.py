@@ -44,9 +44,9 @@ def _in_a_part(node: Node, ends_display: bool) -> Iterator[str]:
         yield f"the lower limit of {written(node)} lacks its equals sign"
     if node.kind == "list" and len(node.parts) > 2 and is_dots(node.parts[-2]):
         runs = node.parts[:-2], node.parts[-1:]
-        first, last = ({x.value for part in run for x in part.walk() if is_letter(x) and x.sub} for run in runs)
-        if len(first) == len(last) == 1 and first != last:
-            yield f"a list starts with {shown(min(first))} and ends with {shown(min(last))}"
+        ours, theirs = ({x.value for part in run for x in part.walk() if is_letter(x) and x.sub} for run in runs)
+        if len(ours) == len(theirs) == 1 and ours != theirs:
+            yield f"a list starts with {shown(min(ours))} and ends with {shown(min(theirs))}"
     for head, call in pairwise(factors):
         inside = call.parts[0] if call.kind == "group" else call
         entries = [tokens_in(entry) for entry in inside.items]

@@ -39,7 +39,7 @@ def form_faults(display: Display, letters: Letters, labels: Collection[str] = ()
     free = {text: free_names(tree) for text, tree in trees.items()}
     uses = Counter(name for names in free.values() for name in names)
     averaged = {name_of(node) for tree in trees.values() for _, body in _means(tree) for node in body.walk()}
-    faults = []
+    faults: list[Fault] = []
     fixed = {name for text in (*conditions, *list(texts)[:1]) for name in free.get(text, ())}
     for before, text in zip([None, *texts], texts, strict=False):
         loose = {name for name in free[text] if uses[name] == 1}
