@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from symbounds.review.context.sentences import FORMULA, Sentence, sentences
-from symbounds.review.context.vocabulary import OF_ASIDES, OF_GRAMMAR, OF_HYPOTHESES, OF_OPTIMA, stems_of
+from symbounds.review.context.vocabulary import OF_HYPOTHESES, OF_OPTIMA, OF_SEQUELS, stems_of
 from symbounds.review.reading import letters_in
 from symbounds.review.source import Display, Prose, Text
 
@@ -13,10 +13,14 @@ _UP_TO_CUE = re.compile(
     r"(?i).*(?:[§,;:]|\b(?:and|where|then|(?<!false )that|let|fix|with|for|if|when|given"
     r"|(?:assum|suppos|consider|satisf|defin|denot|sett?|choos|pick|tak)\w*)\b)"
 )
-_OPENING = re.compile(r"(?i)(?:^|, )(?:(?:for|in|during|on|at|under) [^,§]*|\w+ly),")
+_OPENING = re.compile(
+    r"(?i)(?:^|, )(?:\w+ly,|(?:for|in|during|on|at|under|after|before|within|until|unlike|beyond|outside|among)"
+    r" [^,§]*?(?:,| (?=(?:let|we|where|assume|suppose) )))"
+)
 _SUBORDINATE = re.compile(r"(?i)(?:\w+,? )?(?:for|if|when|given|since|with|\w+ing)\b")
 _NEXT_CLAUSE = re.compile(
-    r"(?:[;:]|\b(?:and(?! then)|(?<!and )then|where|with|so|we|such that|which|gives|yields|to (?:get|obtain))\b).*"
+    r"(?:[;:]|\b(?:and(?! then)|(?<!and )then|where|with(?= §)|so|we|such that|which"
+    r"|gives|yields|to (?:get|obtain))\b).*"
 )
 _OPTIMISES = re.compile(r"[^§]{0,25}m(?:in|ax)imi[sz]")
 _DESCRIPTION = re.compile(r" (?:be|denotes?|(?:is|are) (?:the|an?))\b[^,]*")
@@ -63,4 +67,4 @@ def _opens_with_a_case(before: str) -> bool:
 
 
 def _is_restricted(after: str) -> bool:
-    return not stems_of(_DESCRIPTION.sub("", _NEXT_CLAUSE.sub("", after))) <= OF_GRAMMAR | OF_ASIDES
+    return not stems_of(_DESCRIPTION.sub("", _NEXT_CLAUSE.sub("", after))) <= OF_SEQUELS

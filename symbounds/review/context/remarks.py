@@ -46,7 +46,7 @@ _NO_NUMBER = re.compile(
     r"complex\b|imaginary|infinite|matri|operator|line to line|(?:may|can) (?:change|differ|vary)"
     r"|heavy|Pareto|Cauchy(?!\W+S)"
 )
-_MAY_VARY = re.compile(r"\btimes\b| (?:for|is|be|are) $")
+_MAY_VARY = re.compile(r"\btimes\b| (?:for|is|be|are|by|given|value of) $")
 """As in "N times in all", and where the next formula says what it is: "write η for ηₜ"."""
 _PROPER_NAME = re.compile(r"\b(?:the|an?) [A-Z]")
 _NUMBER_SET = re.compile(r"[RNQ]_bb|Z_bb(?!_[a-z2-9])|[RN](?:_bold|_rm)?\b|[(\[{]")

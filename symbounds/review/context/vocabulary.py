@@ -19,6 +19,8 @@ _VARIABLES = """random variable independent identically distributed i.i.d iid bo
     gaussian"""
 _ASIDES = """almost surely everywhere uniformly always throughout further furthermore moreover addition without loss
     generality simplicity brevity convenience notation particular general choice equivalently constant"""
+_SEQUELS = """a an the all any each every some for if when as in by is are be hold given fixed arbitrary respectively
+    i.e s.t a.s w.l.o.g above below again since because"""
 _OPTIMA = """minimize minimise minimizer minimiser maximize maximise maximizer maximiser over unique global function
     objective loss risk empirical"""
 _ENDING = re.compile(r"(?:ing|i?e[sd]|s|y|e)$")
@@ -37,6 +39,6 @@ def stems_of(words: str) -> set[str]:
 OF_GRAMMAR = stems_of(_GRAMMAR)
 OF_PARAMETERS = OF_GRAMMAR | stems_of(_PARAMETERS)
 OF_NUMBERS = OF_PARAMETERS | stems_of(_VARIABLES)
-OF_ASIDES = stems_of(_ASIDES)
+OF_SEQUELS = stems_of(f"{_SEQUELS} {_ASIDES}")
 OF_OPTIMA = OF_GRAMMAR | stems_of(_OPTIMA)
-OF_HYPOTHESES = OF_NUMBERS | OF_ASIDES
+OF_HYPOTHESES = OF_NUMBERS | stems_of(_ASIDES)
