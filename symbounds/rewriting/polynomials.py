@@ -46,6 +46,7 @@ OPAQUE = frozenset({"integral", "maximum", "app", "index", "density", "first", "
 """The operators that arithmetic cannot see into."""
 UNIT: Monomial = frozenset()
 MOST_TERMS = 48
+_LONGEST_FACTOR = 2000
 MOST_FACTORS = 16
 _ARGUMENT = var("argument")
 _UNITY, _HALF = Fraction(1), Fraction(1, 2)
@@ -135,7 +136,8 @@ class Algebra:
         return alone(Term(node.op, tuple(map(self.tidy, args)), node.value) if args else node)
 
     def product(self, first: Polynomial, second: Polynomial) -> Polynomial:
-        if len(first) * len(second) > MOST_TERMS or (self._keeps(first) and self._keeps(second)):
+        is_large = len(first) * len(second) > MOST_TERMS or (len(first) == 1 < len(second) and _is_huge(first))
+        if is_large or (self._keeps(first) and self._keeps(second)):
             first, second = (alone(written(side)) if len(side) > 1 else side for side in (first, second))
         return total(
             scaled(self._joined((*m, *k)), a * b) if m and k else {m or k: a * b}
@@ -325,6 +327,11 @@ def _raised(base: Term, k: Exponent) -> Term:
 
 def _in_order(monomial: Monomial) -> list[tuple[Term, Exponent]]:
     return sorted(monomial, key=lambda factor: (rank(factor[0]), factor[1]))
+
+
+def _is_huge(polynomial: Polynomial) -> bool:
+    """Multiplying out would copy a long factor into each term, again and again in a long product."""
+    return any(len(rank(base)) > _LONGEST_FACTOR for term in polynomial for base, _ in term)
 
 
 @lru_cache(maxsize=1 << 11)
