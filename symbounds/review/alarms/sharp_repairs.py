@@ -27,7 +27,8 @@ from symbounds.review.alarms.near_misses import (
     with_positive_letters,
 )
 from symbounds.review.alarms.rearrangements import edge_of, is_comparison, is_same
-from symbounds.review.bridging import bridges, laws_for
+from symbounds.review.alarms.residues import has_event
+from symbounds.review.bridging import Bridge, bridges, laws_for
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.laws import best_instances, quantities
 from symbounds.review.context.setting import NOTATION, PaperFact, StepContext
@@ -65,14 +66,14 @@ def with_a_sharp_repair(inquiry: Inquiry, may_repeat: bool) -> Alarm | None:
     claim = inquiry.claim
     if is_range(claim) or compiled(claim).size > _LARGEST:
         return None
-    for failure in _failures(inquiry):
+    for failure in (failures := _failures(inquiry)):
         found: list[Repair] = []
         with suppress(Exhausted), trial_budget(BUDGET):
             sharp = (one for one in _sharp_repairs(claim, failure) if not _is_idle(one, claim, failure, may_repeat))
             found.extend(islice(sharp, _MOST_SHARP))
         if found and (raised := _with_evidence(inquiry, min(found, key=_unlikeliness), failure)):
             return raised
-    return None
+    return _against_the_facts(inquiry, failures[0].trial) if failures and claim.op != "eq" else None
 
 
 def _failures(inquiry: Inquiry) -> list[_Failure]:
@@ -149,7 +150,7 @@ def _candidates(claim: Term, failure: _Failure, lone: set[Term]) -> Iterator[Rep
             yield from [repair] if premises or claim.op == "eq" else []
         elif repair.kind in kinds and (repair.kind != "ratio" or repair.old.op == "div"):
             loose.append(repair._replace(is_slack=True))
-    if claim.op != "eq" and not lone and _is_backwards(claim, failure):
+    if claim.op != "eq" and not (lone or premises) and _is_backwards(claim, failure):
         yield reversed_sign(claim)._replace(is_slack=True)
     loose.sort(key=lambda one: slackness(one.claim, edge))
     yield from (one for one in loose[:_MOST_LOOSE] if _is_needed_in_full(one, edge))
@@ -204,9 +205,9 @@ def _is_plausible(repair: Repair, failure: _Failure, lone: set[Term]) -> bool:
 
 
 def _is_needed_in_full(repair: Repair, edge: Trial) -> bool:
-    """An event cannot be turned round in part."""
-    if repair.rebuild is None or repair.old.sort == PROP:
-        return repair.old.sort == PROP
+    """An event cannot be turned round in part, and a bound on one is sharp only for a law that is seldom drawn."""
+    if repair.rebuild is None or repair.old.sort == PROP or (repair.kind == "ratio" and has_event(repair.claim)):
+        return True
     with suppress(SortError):
         short = repair.rebuild(repair.new + (repair.old - repair.new) / (2 if _is_rounded(repair) else _LEFT_OUT))
         return any(world.holds(short) is False for world in edge.worlds) or any(_elsewhere(short, edge.worlds))
@@ -240,12 +241,36 @@ def _with_evidence(inquiry: Inquiry, repair: Repair, failure: _Failure) -> Alarm
     return None
 
 
+def _bridges(inquiry: Inquiry, claim: Term, premises: Sequence[PaperFact], before: Trial) -> Iterator[Bridge]:
+    """What the verifier would try for this claim, if it stood in the step's place."""
+    reading, own = replace(inquiry.reading, term=claim), (*inquiry.situation.conditions, *premises)
+    laws = laws_for(reading, own, inquiry.gatherer, inquiry.step.chain)
+    return bridges(reading, own, laws, inquiry.gatherer, before)
+
+
 def _bridged(inquiry: Inquiry, repair: Repair, failure: _Failure) -> Verified | None:
     """A proof by the paper's equations and the rules of its notation, such as a series."""
-    reading, own = replace(inquiry.reading, term=repair.claim), (*inquiry.situation.conditions, *failure.premises)
     with suppress(Exhausted), trial_budget(BUDGET):
-        laws = laws_for(reading, own, inquiry.gatherer, inquiry.step.chain)
-        for bridge in islice(bridges(reading, own, laws, inquiry.gatherer, Trial()), _MOST_BRIDGES):
+        for bridge in islice(_bridges(inquiry, repair.claim, failure.premises, Trial()), _MOST_BRIDGES):
             if (proof := verified(bridge.claim, bridge.setting, bridge.tried())) is not None:
                 return proof._replace(setting=proof.setting.given(*bridge.equations))
+    return None
+
+
+def _against_the_facts(inquiry: Inquiry, trial: Trial) -> Alarm | None:
+    """For a bound that the paper's facts prove the other way round."""
+    turned = reversed_sign(inquiry.claim)
+    if inquiry.found.held or len(trial.failed) < _FEWEST_FAILED or not trial.held:
+        return None
+    with suppress(Exhausted), trial_budget(BUDGET // 2):
+        for bridge in islice(_bridges(inquiry, turned.claim, (), Trial(trial.failed, trial.held)), 1):
+            claim = reversed_sign(bridge.claim).claim
+            seen = unless_stuck(claim, bridge.setting.setup(), _WORLDS) if bridge.is_sure else Trial()
+            is_backwards = fails_mostly(seen) and not seen.unmet and not may_be_attained(claim, bridge.setting)
+            witness = certified(claim, seen.failed) if is_backwards else None
+            if witness and (proof := verified(bridge.claim, bridge.setting, bridge.tried())):
+                rewritten = claim if bridge.equations else None
+                return Alarm(
+                    bridge.setting.given(*bridge.equations), witness, turned, proof, None, rewritten, turned.claim
+                )
     return None
