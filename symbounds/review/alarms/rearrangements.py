@@ -12,6 +12,7 @@ from symbounds.review.alarms.failed_steps import BUDGET, FEWEST_WORLDS, Alarm, a
 from symbounds.review.alarms.near_misses import core_of, fails_mostly, mendings
 from symbounds.review.alarms.residues import Part, parts, with_values
 from symbounds.review.context.setting import NOTATION, PaperFact, StepContext
+from symbounds.review.evidence.extremes import edge_of
 from symbounds.review.evidence.floats import Exhausted, close, trial_budget
 from symbounds.review.evidence.repairs import Repair, changes_nothing, repairs, reversed_sign
 from symbounds.review.evidence.trials import Trial, unless_stuck
@@ -20,7 +21,7 @@ from symbounds.review.reading import OUTCOME
 from symbounds.review.verifying import holds
 from symbounds.rewriting.operands import factors
 from symbounds.rewriting.parts import replace
-from symbounds.terms import ONE, PROP, Term, body_at, eq, event_of, forall, is_numeric, opened, substitute, unbind, var
+from symbounds.terms import ONE, PROP, Term, body_at, eq, event_of, is_numeric, substitute, unbind, var
 
 _WORLDS = 12
 _MOST_TIGHT = 3
@@ -29,13 +30,6 @@ _KINDS = ("number", "factor", "sign", "power", "ratio", "bracket", "limit")
 
 def is_comparison(statement: Term) -> bool:
     return statement.op in ("le", "lt", "eq") and is_numeric(statement.args[0].sort)
-
-
-def edge_of(statement: Term) -> Term:
-    if statement.op == "forall":
-        variable, body = opened(statement)
-        return forall(variable, edge_of(body))
-    return statement.args[0] >> edge_of(statement.args[1]) if statement.op == "implies" else eq(*statement.args)
 
 
 def between_statements(claim: Term, setting: StepContext) -> Alarm | None:

@@ -26,20 +26,23 @@ from symbounds.review.alarms.near_misses import (
     slackness,
     with_positive_letters,
 )
-from symbounds.review.alarms.rearrangements import edge_of, is_comparison, is_same
+from symbounds.review.alarms.rearrangements import is_comparison, is_same
 from symbounds.review.alarms.residues import has_event
 from symbounds.review.bridging import Bridge, bridges, laws_for
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.laws import best_instances, quantities
 from symbounds.review.context.setting import NOTATION, PaperFact, StepContext
+from symbounds.review.evidence.extremes import Extreme, at_its_extremes
 from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
-from symbounds.review.evidence.pressing import HORIZONS, fails_at_any_scale, pressed, scattered, survives
+from symbounds.review.evidence.pressing import HORIZONS, SCALES, fails_at_any_scale, pressed, scattered, survives
 from symbounds.review.evidence.repairs import Repair, cancellations, changes_nothing, repairs, reversed_sign
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.witnesses import certified
 from symbounds.review.evidence.worlds import World
-from symbounds.review.proving import Verified
-from symbounds.review.reading import OUTCOME
+from symbounds.review.placeholders import Encoding
+from symbounds.review.proving import THOROUGH, Verified
+from symbounds.review.reading import CHANCE, OUTCOME
+from symbounds.review.restating import restatements
 from symbounds.review.verifying import has_several_draws, holds, verified
 from symbounds.terms import INT, PROP, ZERO, Term, eq
 
@@ -54,11 +57,19 @@ _LEFT_OUT = 16
 
 
 class _Failure(NamedTuple):
-    """The step fails in this `trial`, though the setting has these further `premises`."""
+    """The step fails in this `trial`, though the setting has these further `premises`.
+
+    `edge` is the trial in the `extreme` setting, or else the same one.
+    """
 
     premises: Sequence[PaperFact]
     setting: StepContext
     trial: Trial
+    extreme: Extreme
+    edge: Trial
+
+    def holds_on_the_edge(self, claim: Term) -> bool:
+        return holds_in(self.extreme.put_in(claim), self.edge)
 
 
 def with_a_sharp_repair(inquiry: Inquiry, may_repeat: bool) -> Alarm | None:
@@ -66,7 +77,8 @@ def with_a_sharp_repair(inquiry: Inquiry, may_repeat: bool) -> Alarm | None:
     claim = inquiry.claim
     if is_range(claim) or compiled(claim).size > _LARGEST:
         return None
-    for failure in (failures := _failures(inquiry)):
+    failures = _failures(inquiry)
+    for failure in failures if all(one.trial.failed for one in failures) else ():
         found: list[Repair] = []
         with suppress(Exhausted), trial_budget(BUDGET):
             sharp = (one for one in _sharp_repairs(claim, failure) if not _is_idle(one, claim, failure, may_repeat))
@@ -77,7 +89,7 @@ def with_a_sharp_repair(inquiry: Inquiry, may_repeat: bool) -> Alarm | None:
 
 
 def _failures(inquiry: Inquiry) -> list[_Failure]:
-    """As it stands, and with the likeliest facts. There is none if any of these saves it."""
+    """As it stands, with the likeliest facts, and with independent variables."""
     claim, gatherer, setting = inquiry.claim, inquiry.gatherer, inquiry.setting
     found, facts = [_tried(claim, setting, [])], list[PaperFact]()
     if found[0].trial.failed and not gatherer.memory.is_in_theorem and not (inquiry.found.held and claim.op == "eq"):
@@ -85,17 +97,35 @@ def _failures(inquiry: Inquiry) -> list[_Failure]:
             facts.extend(islice(_premises(inquiry, found[0].trial), _MOST_PREMISES))
     for premises in (*([fact] for fact in facts), *[facts[:2]] * (len(facts) > 1)):
         found.append(_tried(claim, gatherer.widened(setting, claim, premises), premises))
-    found = [one for one in found if not one.trial.unmet and len(one.trial.worlds) >= FEWEST_WORLDS]
-    return found if all(one.trial.failed for one in found) else []
+    if claim.op == "eq" and setting.draws == "any" and has_several_draws(claim, setting) and not inquiry.found.held:
+        found.append(_tried(claim, replace(setting, draws="identical"), []))
+    return [one for one in found if _is_sound(one.trial)]
+
+
+def _is_sound(trial: Trial) -> bool:
+    return not trial.unmet and len(trial.worlds) >= FEWEST_WORLDS
 
 
 def _tried(claim: Term, setting: StepContext, premises: Sequence[PaperFact]) -> _Failure:
+    """What fails on the edge of the facts fails under them."""
+    trial, plain = _searched(claim, setting), Extreme(setting)
+    extreme = plain if claim.op == "eq" else at_its_extremes(setting, premises)
+    edge = trial if extreme == plain else _searched(extreme.put_in(claim), extreme.setting)
+    if edge is trial or not (edge.failed and _is_sound(edge)):
+        return _Failure(premises, setting, trial, plain, trial)
+    if extreme.has_a_coin and not _is_sound(trial):
+        return _Failure(premises, setting, edge, extreme, edge)
+    failed = [] if extreme.bounds else [one for one in edge.failed if all(one.holds(f.statement) for f in premises)]
+    return _Failure(premises, setting, replace(trial, failed=trial.failed or failed), extreme, edge)
+
+
+def _searched(claim: Term, setting: StepContext) -> Trial:
     trial = Trial()
     with suppress(Exhausted), trial_budget(BUDGET // 3):
         unless_stuck(claim, setting.setup(), _WORLDS, into=trial)
         if trial.passed and claim.op != "eq" and not _unaccounted(claim, setting):
             trial.failed.extend(islice(_elsewhere(claim, trial.held), _FEWEST_FAILED))
-    return _Failure(premises, setting, trial)
+    return trial
 
 
 def _elsewhere(bound: Term, worlds: Sequence[World]) -> Iterator[World]:
@@ -113,7 +143,7 @@ def _premises(inquiry: Inquiry, trial: Trial) -> Iterator[PaperFact]:
 
 
 def _sharp_repairs(claim: Term, failure: _Failure) -> Iterator[Repair]:
-    premises, setting, trial = failure
+    premises, setting, trial, _, _ = failure
     lone, is_bound = _unaccounted(claim, setting), claim.op != "eq"
     if len(lone) > fails_mostly(trial) or (compares_values(claim) and not premises):
         return
@@ -123,37 +153,49 @@ def _sharp_repairs(claim: Term, failure: _Failure) -> Iterator[Repair]:
         return
     is_beyond_any_range = cache(partial(_is_beyond_any_range, claim, failure))
     for repair in _candidates(claim, failure, lone):
-        if is_bound and not is_beyond_any_range(and_if_equal=not _is_rounded(repair)):
+        if failure.extreme.has_a_coin:
+            yield repair
+        elif repair.is_slack and not failure.extreme.bounds and not is_beyond_any_range(_scales(repair)):
             continue
-        if is_confirmed(repair, setting, trial) and (not is_bound or survives(repair.claim, trial.failed)):
+        elif is_confirmed(repair, setting, trial) and (not is_bound or survives(repair.claim, trial.failed)):
             yield repair
 
 
-def _is_beyond_any_range(claim: Term, failure: _Failure, and_if_equal: bool) -> bool:
+def _is_beyond_any_range(claim: Term, failure: _Failure, scales: Sequence[float | None]) -> bool:
     """A letter that has a definition cannot be scaled, so that is left out."""
     is_defined = failure.setting.meanings and not failure.premises
-    trial = _tried(claim, replace(failure.setting, meanings={}), []).trial if is_defined else failure.trial
-    return fails_at_any_scale(claim, trial.failed, and_if_equal)
+    trial = _searched(claim, replace(failure.setting, meanings={})) if is_defined else failure.trial
+    return fails_at_any_scale(claim, trial.failed, scales)
+
+
+def _scales(repair: Repair) -> tuple[float | None, ...]:
+    """A constant in an exponent matters only while the exponent is small."""
+    is_in_exponent = any(node.op == "exp" and repair.new in node.walk() for node in repair.claim.walk())
+    return SCALES[: 1 if repair.kind == "number" and is_in_exponent else 2 if _is_rounded(repair) else 3]
 
 
 def _candidates(claim: Term, failure: _Failure, lone: set[Term]) -> Iterator[Repair]:
     """Those that make the sides equal on the edge, then the other direction, and then those that leave least slack."""
-    (premises, setting, trial), edge, loose = failure, _on_the_edge(claim, failure), list[Repair]()
-    kinds = ("sign", "ratio", *("number", "factor", "power", "bracket") * _may_loosen(claim, setting))
+    (premises, setting, trial, extreme, edge), loose = failure, list[Repair]()
+    kinds = (
+        "sign",
+        "ratio",
+        *("number", "factor", "power", "bracket") * (failure.extreme.has_a_coin or _may_loosen(claim, setting)),
+    )
     for repair in (one for one in repairs(claim, edge.failed[0]) if _is_plausible(one, failure, lone)):
-        if not (holds_in(repair.claim, edge) and holds_in(repair.claim, trial)):
+        if not (failure.holds_on_the_edge(repair.claim) and holds_in(repair.claim, trial)):
             continue
         if hides_an_unknown(repair, claim, setting) or cancellations(repair.claim) > cancellations(claim):
             continue
-        if holds_in(eq(*repair.claim.args), edge):
+        if failure.holds_on_the_edge(eq(*repair.claim.args)):
             # A bound that is one change from an identity may rest on the sign of what was changed.
-            yield from [repair] if premises or claim.op == "eq" else []
+            yield from [repair] if premises or claim.op == "eq" or not holds_in(eq(*repair.claim.args), trial) else []
         elif repair.kind in kinds and (repair.kind != "ratio" or repair.old.op == "div"):
             loose.append(repair._replace(is_slack=True))
     if claim.op != "eq" and not (lone or premises) and _is_backwards(claim, failure):
         yield reversed_sign(claim)._replace(is_slack=True)
-    loose.sort(key=lambda one: slackness(one.claim, edge))
-    yield from (one for one in loose[:_MOST_LOOSE] if _is_needed_in_full(one, edge))
+    loose.sort(key=lambda one: slackness(extreme.put_in(one.claim), edge))
+    yield from (one for one in loose[:_MOST_LOOSE] if extreme.has_a_coin or _is_needed_in_full(one, failure))
 
 
 def _may_loosen(claim: Term, setting: StepContext) -> bool:
@@ -165,7 +207,7 @@ def _may_loosen(claim: Term, setting: StepContext) -> bool:
 
 def _is_backwards(claim: Term, failure: _Failure) -> bool:
     """Whatever the signs of its functions and random variables."""
-    _, setting, trial = failure
+    setting, trial = failure.setting, failure.trial
     turned = reversed_sign(claim).claim
     if len(trial.failed) < _FEWEST_FAILED or not holds_in(turned, trial):
         return False
@@ -178,39 +220,35 @@ def _unaccounted(claim: Term, setting: StepContext) -> set[Term]:
     """The symbols that only one side has, and that no fact compares with another. A bound may be uniform in n."""
     comparisons = (fact.statement for fact in setting.facts if is_comparison(core_of(fact.statement)))
     compared = (setting.reach(one.free) for one in comparisons if not is_range(one) and len(one.free) > 1)
-    lone = set[Term]().union(*lone_symbols(claim, setting)).difference([OUTCOME], *compared)
-    return {one for one in lone if not (one.sort == INT and one.value in HORIZONS and claim.op != "eq")}
-
-
-def _on_the_edge(claim: Term, failure: _Failure) -> Trial:
-    """Where the premises hold with equality."""
-    premises, setting, trial = failure
-    facts = (one._replace(statement=edge_of(one.statement)) if one in premises else one for one in setting.facts)
-    edge = unless_stuck(claim, replace(setting, facts=tuple(facts)).setup(), _WORLDS)
-    return edge if premises and edge.failed and not edge.unmet and len(edge.worlds) >= FEWEST_WORLDS else trial
+    lone = set[Term]().union(*lone_symbols(claim, setting)).difference([OUTCOME, CHANCE], *compared)
+    return {one for one in lone if claim.op == "eq" or one.value not in (*HORIZONS, Encoding.SIZE)}
 
 
 def _is_plausible(repair: Repair, failure: _Failure, lone: set[Term]) -> bool:
     """Dropping a function or a symbol, or negating a side of a bound, mends too much. Events may be symmetric."""
     is_bound = repair.claim.op != "eq"
+    if failure.extreme.has_a_coin and repair.kind != "number":
+        return repair.kind == "power" and repair.new == repair.old**2 and not has_event(repair.claim)
     if repair.kind == "sign":
-        return repair.parent.sort != PROP if is_bound else repair.old.sort != PROP
+        return repair.parent.sort != PROP if is_bound else repair.old.op not in ("le", "lt")
     if is_bound and (lone or (repair.parent.op == "app" and repair.kind != "index")):
         return False
     if repair.kind == "power":
-        return (not is_bound or bool(failure.premises)) and repair.old.op not in ("exp", "log")
+        is_likely = not is_bound or failure.edge is not failure.trial
+        return is_likely and repair.old.op not in ("exp", "log")
     if repair.kind == "symbol":
-        return repair.claim.free >= repair.old.free and not is_bound
-    return not (is_bound and repair.old == ZERO)
+        return repair.claim.free >= repair.old.free and (not is_bound or repair.old in repair.new.args)
+    return not (is_bound and ZERO in (repair.old, repair.new))
 
 
-def _is_needed_in_full(repair: Repair, edge: Trial) -> bool:
+def _is_needed_in_full(repair: Repair, failure: _Failure) -> bool:
     """An event cannot be turned round in part, and a bound on one is sharp only for a law that is seldom drawn."""
     if repair.rebuild is None or repair.old.sort == PROP or (repair.kind == "ratio" and has_event(repair.claim)):
         return True
     with suppress(SortError):
         short = repair.rebuild(repair.new + (repair.old - repair.new) / (2 if _is_rounded(repair) else _LEFT_OUT))
-        return any(world.holds(short) is False for world in edge.worlds) or any(_elsewhere(short, edge.worlds))
+        short, worlds = failure.extreme.put_in(short), failure.edge.worlds
+        return any(world.holds(short) is False for world in worlds) or any(_elsewhere(short, worlds))
     return False
 
 
@@ -231,13 +269,14 @@ def _unlikeliness(repair: Repair) -> tuple[bool, bool]:
 
 
 def _with_evidence(inquiry: Inquiry, repair: Repair, failure: _Failure) -> Alarm | None:
-    """Trials can fall short of the worst case, so a repair that leaves slack must be proved."""
-    witness = certified(inquiry.claim, failure.trial.failed)
+    """Trials can fall short of the worst case, so a repair that leaves slack must be proved, unless a coin is that."""
+    witness = certified(inquiry.claim, (failure.edge if failure.extreme.has_a_coin else failure.trial).failed)
     proof = proved(repair, failure.setting) or (None if repair.is_slack else _bridged(inquiry, repair, failure))
-    if (proof and (witness or repair.kind != "relation")) or (
-        witness and not repair.is_slack and not _unaccounted(inquiry.claim, failure.setting)
-    ):
-        return Alarm(failure.setting, witness, repair, proof, mended=repair.claim)
+    is_sharp = failure.extreme.has_a_coin or not repair.is_slack
+    is_convincing = is_sharp and not _unaccounted(inquiry.claim, failure.setting)
+    if (proof and repair.kind != "relation") or (witness and (proof or is_convincing)):
+        setting = failure.extreme.setting if failure.extreme.has_a_coin else failure.setting
+        return Alarm(setting, witness, repair, proof, mended=repair.claim)
     return None
 
 
@@ -249,25 +288,29 @@ def _bridges(inquiry: Inquiry, claim: Term, premises: Sequence[PaperFact], befor
 
 
 def _bridged(inquiry: Inquiry, repair: Repair, failure: _Failure) -> Verified | None:
-    """A proof by the paper's equations and the rules of its notation, such as a series."""
+    """A proof by the paper's equations and the rules of its notation, such as a series, or by the library."""
     with suppress(Exhausted), trial_budget(BUDGET):
         for bridge in islice(_bridges(inquiry, repair.claim, failure.premises, Trial()), _MOST_BRIDGES):
             if (proof := verified(bridge.claim, bridge.setting, bridge.tried())) is not None:
                 return proof._replace(setting=proof.setting.given(*bridge.equations))
+        settings = restatements(repair.claim, failure.setting, inquiry.gatherer)
+        return next(filter(None, (verified(repair.claim, one, Trial(), work=THOROUGH) for one in settings)), None)
     return None
 
 
 def _against_the_facts(inquiry: Inquiry, trial: Trial) -> Alarm | None:
     """For a bound that the paper's facts prove the other way round."""
     turned = reversed_sign(inquiry.claim)
-    if inquiry.found.held or len(trial.failed) < _FEWEST_FAILED or not trial.held:
+    if len(trial.failed) < _FEWEST_FAILED or not trial.held:
         return None
     with suppress(Exhausted), trial_budget(BUDGET // 2):
         for bridge in islice(_bridges(inquiry, turned.claim, (), Trial(trial.failed, trial.held)), 1):
             claim = reversed_sign(bridge.claim).claim
-            seen = unless_stuck(claim, bridge.setting.setup(), _WORLDS) if bridge.is_sure else Trial()
-            is_backwards = fails_mostly(seen) and not seen.unmet and not may_be_attained(claim, bridge.setting)
-            witness = certified(claim, seen.failed) if is_backwards else None
+            if not bridge.is_sure or may_be_attained(claim, bridge.setting):
+                return None
+            strictly = bridge.setting.given(PaperFact(claim.args[1] < claim.args[0], NOTATION))
+            seen = unless_stuck(claim, strictly.setup(), FEWEST_WORLDS)
+            witness = None if seen.unmet else certified(claim, seen.failed)
             if witness and (proof := verified(bridge.claim, bridge.setting, bridge.tried())):
                 rewritten = claim if bridge.equations else None
                 return Alarm(

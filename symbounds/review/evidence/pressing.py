@@ -23,6 +23,8 @@ _LONG_RUNS = (12.0, 48.0)
 HORIZONS = ("n", "T")
 _COUNTS = (*HORIZONS, "K", "N", "d", "k", "m")
 _FAR, _LEAST = 16, 1 / 1000
+SCALES = (1 / _FAR, _FAR, None)
+"""The factors by which letters are made smaller and larger. None makes them equal."""
 
 
 def pressed(inequality: Term, worlds: Iterable[World]) -> Iterator[World]:
@@ -62,7 +64,7 @@ def scattered(inequality: Term, worlds: Sequence[World]) -> Iterator[World]:
             yield moved
 
 
-def fails_at_any_scale(inequality: Term, worlds: Collection[World], and_if_equal: bool = True) -> bool:
+def fails_at_any_scale(inequality: Term, worlds: Collection[World], scales: Sequence[float | None] = SCALES) -> bool:
     """Whether it still fails with its letters much smaller, much larger, and equal. If not, it may rest on a range."""
     letters = {symbol for symbol in inequality.args[0].free & inequality.args[1].free if is_numeric(symbol.sort)}
     is_algebra = all(node.op != "integral" or node.args[1].op == "range" for node in inequality.walk())
@@ -72,7 +74,7 @@ def fails_at_any_scale(inequality: Term, worlds: Collection[World], and_if_equal
         return moved is None or _press(inequality, moved, letters if factor else inequality.args[0].free)
 
     is_continuous = is_algebra or any(letter.sort == REAL for letter in letters)
-    factors = (_FAR, *[1 / _FAR] * is_continuous, *[None] * (is_algebra and and_if_equal))
+    factors = [k for k in scales if (is_algebra if k is None else k > 1 or is_continuous)]
     is_failing = all(any(fails_when_scaled(world, k) for world in [*worlds][:_MOST_WORLDS]) for k in factors)
     return is_failing and any(_fails_in_the_long_run(inequality, world) for world in [*worlds][:_MOST_WORLDS])
 

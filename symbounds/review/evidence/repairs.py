@@ -173,6 +173,8 @@ class _Letters:
         self.unindexed = {one for one in claim.free if one.value in indexed and self.uses[one] == 1}
         exponents = (node.args[1] for node in claim.walk() if node.op in ("pow", "zpow") and node.args[1].op == "var")
         self.powers = [power for power in dict.fromkeys(exponents) if power in claim.free]
+        ends = (node.args[1] for node in claim.walk() if node.op == "range" and node.args[1:])
+        self.counts = [end for end in dict.fromkeys(ends) if end.free and end.free <= claim.free][:2]
         self.lone = claim.args[0].free ^ claim.args[1].free
 
     def edits(self, node: Term, parent: Term) -> Iterator[tuple[Kind, Term]]:
@@ -200,6 +202,8 @@ class _Letters:
             yield from (("symbol", other) for other in self.entries)
         if node.op in ("num", "abs", "integral") and parent.op not in ("pow", "zpow", "app", "range"):
             yield from (("power", node**power) for power in self.powers if node != ONE)
+        if parent.op in ("add", "eq", "le", "lt") and is_numeric(node.sort):
+            yield from (("symbol", one * node) for count in self.counts for one in (count, sqrt(count)))
         if node == ONE and parent.op == "add":
             yield from (("symbol", other) for other in self.numbers)
         elif parent.op in ("add", "eq") and is_numeric(node.sort):
@@ -286,6 +290,9 @@ def _edits(
 ) -> Iterator[tuple[Kind, Term]]:
     if node.op in ("le", "lt") and parent is not claim:
         yield "sign", reversed_sign(node).claim
+    if node.sort == PROP and parent is not claim and node.op in ("not", "app", "and", "or"):
+        dual = {"and": "or", "or": "and"}.get(node.op)
+        yield "sign", Term(dual, node.args) if dual else node.args[0] if node.op == "not" else ~node
     if node.op == "var" and node.sort.kind == "distribution":
         yield from (("symbol", other) for other in ordered(claim.free) if other.sort == node.sort and other is not node)
     if not is_numeric(node.sort) or (node.op == "num" and parent.op == "app" and is_random(parent.args[0])):
