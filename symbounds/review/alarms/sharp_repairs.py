@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
-from itertools import chain, islice
-from typing import NamedTuple
+from itertools import islice
 
 from symbounds.errors import SortError
 from symbounds.review.alarms.failed_steps import BUDGET, FEWEST_WORLDS, Alarm, is_loosely_meant, proved
+from symbounds.review.alarms.hard_trials import FEWEST_FAILED, HardTrial, hard_trials, searched, unaccounted
 from symbounds.review.alarms.inquiry import Inquiry
 from symbounds.review.alarms.near_misses import (
     compares_values,
@@ -20,56 +20,31 @@ from symbounds.review.alarms.near_misses import (
     hides_an_unknown,
     holds_in,
     is_confirmed,
-    lone_symbols,
     may_be_attained,
     settles_a_case,
     slackness,
     with_positive_letters,
 )
-from symbounds.review.alarms.rearrangements import is_comparison, is_same
+from symbounds.review.alarms.rearrangements import is_same
 from symbounds.review.alarms.residues import has_event
 from symbounds.review.bridging import Bridge, bridges, laws_for
 from symbounds.review.context.assertions import is_range
-from symbounds.review.context.laws import best_instances, quantities
+from symbounds.review.context.laws import quantities
 from symbounds.review.context.setting import NOTATION, PaperFact, StepContext
-from symbounds.review.evidence.extremes import Extreme, at_its_extremes
 from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
-from symbounds.review.evidence.pressing import HORIZONS, SCALES, fails_at_any_scale, pressed, scattered, survives
+from symbounds.review.evidence.pressing import SCALES, fails_at_any_scale, scattered, survives
 from symbounds.review.evidence.repairs import Repair, cancellations, changes_nothing, repairs, reversed_sign
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.witnesses import certified
-from symbounds.review.evidence.worlds import World
-from symbounds.review.placeholders import Encoding
 from symbounds.review.proving import THOROUGH, Verified
-from symbounds.review.reading import CHANCE, OUTCOME
 from symbounds.review.restating import restatements
 from symbounds.review.verifying import has_several_draws, holds, verified
 from symbounds.terms import INT, PROP, ZERO, Term, eq
 
-_WORLDS = 12
 _LARGEST = 200
-_MOST_PREMISES = _MOST_SHARP = 3
-_MOST_BRIDGES, _MOST_LOOSE = 2, 6
-_FEWEST_FAILED = 3
-_GOOD_FIT = 5
+_MOST_SHARP, _MOST_LOOSE, _MOST_BRIDGES = 3, 6, 2
 _LEFT_OUT = 16
 """A repair is sharp if the step fails without this fraction of it."""
-
-
-class _Failure(NamedTuple):
-    """The step fails in this `trial`, though the setting has these further `premises`.
-
-    `edge` is the trial in the `extreme` setting, or else the same one.
-    """
-
-    premises: Sequence[PaperFact]
-    setting: StepContext
-    trial: Trial
-    extreme: Extreme
-    edge: Trial
-
-    def holds_on_the_edge(self, claim: Term) -> bool:
-        return holds_in(self.extreme.put_in(claim), self.edge)
 
 
 def with_a_sharp_repair(inquiry: Inquiry, may_repeat: bool) -> Alarm | None:
@@ -77,7 +52,7 @@ def with_a_sharp_repair(inquiry: Inquiry, may_repeat: bool) -> Alarm | None:
     claim = inquiry.claim
     if is_range(claim) or compiled(claim).size > _LARGEST:
         return None
-    failures = _failures(inquiry)
+    failures = hard_trials(inquiry)
     for failure in failures if all(one.trial.failed for one in failures) else ():
         found: list[Repair] = []
         with suppress(Exhausted), trial_budget(BUDGET):
@@ -88,66 +63,12 @@ def with_a_sharp_repair(inquiry: Inquiry, may_repeat: bool) -> Alarm | None:
     return _against_the_facts(inquiry, failures[0].trial) if failures and claim.op != "eq" else None
 
 
-def _failures(inquiry: Inquiry) -> list[_Failure]:
-    """As it stands, with the likeliest facts, and with independent variables."""
-    claim, gatherer, setting = inquiry.claim, inquiry.gatherer, inquiry.setting
-    found, facts = [_tried(claim, setting, [])], list[PaperFact]()
-    if found[0].trial.failed and not gatherer.memory.is_in_theorem and not (inquiry.found.held and claim.op == "eq"):
-        with suppress(Exhausted), trial_budget(BUDGET // 2):
-            facts.extend(islice(_premises(inquiry, found[0].trial), _MOST_PREMISES))
-    for premises in (*([fact] for fact in facts), *[facts[:2]] * (len(facts) > 1)):
-        found.append(_tried(claim, gatherer.widened(setting, claim, premises), premises))
-    if claim.op == "eq" and setting.draws == "any" and has_several_draws(claim, setting) and not inquiry.found.held:
-        found.append(_tried(claim, replace(setting, draws="identical"), []))
-    return [one for one in found if _is_sound(one.trial)]
-
-
-def _is_sound(trial: Trial) -> bool:
-    return not trial.unmet and len(trial.worlds) >= FEWEST_WORLDS
-
-
-def _tried(claim: Term, setting: StepContext, premises: Sequence[PaperFact]) -> _Failure:
-    """What fails on the edge of the facts fails under them."""
-    trial, plain = _searched(claim, setting), Extreme(setting)
-    extreme = plain if claim.op == "eq" else at_its_extremes(setting, premises)
-    edge = trial if extreme == plain else _searched(extreme.put_in(claim), extreme.setting)
-    if edge is trial or not (edge.failed and _is_sound(edge)):
-        return _Failure(premises, setting, trial, plain, trial)
-    if extreme.has_a_coin and not _is_sound(trial):
-        return _Failure(premises, setting, edge, extreme, edge)
-    failed = [] if extreme.bounds else [one for one in edge.failed if all(one.holds(f.statement) for f in premises)]
-    return _Failure(premises, setting, replace(trial, failed=trial.failed or failed), extreme, edge)
-
-
-def _searched(claim: Term, setting: StepContext) -> Trial:
-    trial = Trial()
-    with suppress(Exhausted), trial_budget(BUDGET // 3):
-        unless_stuck(claim, setting.setup(), _WORLDS, into=trial)
-        if trial.passed and claim.op != "eq" and not _unaccounted(claim, setting):
-            trial.failed.extend(islice(_elsewhere(claim, trial.held), _FEWEST_FAILED))
-    return trial
-
-
-def _elsewhere(bound: Term, worlds: Sequence[World]) -> Iterator[World]:
-    return chain(scattered(bound, worlds), pressed(bound, worlds))
-
-
-def _premises(inquiry: Inquiry, trial: Trial) -> Iterator[PaperFact]:
-    """Those that rule out a failure. One with a condition may be a definition, which is met for other values."""
-    laws = laws_for(inquiry.reading, inquiry.situation.conditions, inquiry.gatherer, inquiry.step.chain)
-    for fact, guards, fit in best_instances(laws, inquiry.claim, _WORLDS):
-        core = core_of(fact.statement)
-        is_usable = is_comparison(core) and (core.op == "eq" or inquiry.claim.op != "eq") and (fact.firm or not guards)
-        if fit > _GOOD_FIT and is_usable and not all(world.holds(fact.statement) for world in trial.failed[:4]):
-            yield fact
-
-
-def _sharp_repairs(claim: Term, failure: _Failure) -> Iterator[Repair]:
-    premises, setting, trial, _, _ = failure
-    lone, is_bound = _unaccounted(claim, setting), claim.op != "eq"
-    if len(lone) > fails_mostly(trial) or (compares_values(claim) and not premises):
+def _sharp_repairs(claim: Term, failure: HardTrial) -> Iterator[Repair]:
+    setting, trial = failure.setting, failure.trial
+    lone, is_bound = unaccounted(claim, setting), claim.op != "eq"
+    if len(lone) > fails_mostly(trial) or is_loosely_meant(claim, trial):
         return
-    if is_loosely_meant(claim, trial):
+    if compares_values(claim) and _has_unknowns(claim, setting):
         return
     if not is_bound and (len(trial.failed) < len(trial.held) or settles_a_case(claim, trial)):
         return
@@ -161,10 +82,10 @@ def _sharp_repairs(claim: Term, failure: _Failure) -> Iterator[Repair]:
             yield repair
 
 
-def _is_beyond_any_range(claim: Term, failure: _Failure, scales: Sequence[float | None]) -> bool:
+def _is_beyond_any_range(claim: Term, failure: HardTrial, scales: Sequence[float | None]) -> bool:
     """A letter that has a definition cannot be scaled, so that is left out."""
     is_defined = failure.setting.meanings and not failure.premises
-    trial = _searched(claim, replace(failure.setting, meanings={})) if is_defined else failure.trial
+    trial = searched(claim, replace(failure.setting, meanings={})) if is_defined else failure.trial
     return fails_at_any_scale(claim, trial.failed, scales)
 
 
@@ -174,14 +95,12 @@ def _scales(repair: Repair) -> tuple[float | None, ...]:
     return SCALES[: 1 if repair.kind == "number" and is_in_exponent else 2 if _is_rounded(repair) else 3]
 
 
-def _candidates(claim: Term, failure: _Failure, lone: set[Term]) -> Iterator[Repair]:
+def _candidates(claim: Term, failure: HardTrial, lone: set[Term]) -> Iterator[Repair]:
     """Those that make the sides equal on the edge, then the other direction, and then those that leave least slack."""
     (premises, setting, trial, extreme, edge), loose = failure, list[Repair]()
-    kinds = (
-        "sign",
-        "ratio",
-        *("number", "factor", "power", "bracket") * (failure.extreme.has_a_coin or _may_loosen(claim, setting)),
-    )
+    # A constant may be better than in general by a quantity of which nothing is known, or as cross terms vanish.
+    may_loosen = extreme.has_a_coin or not (_has_unknowns(claim, setting) or has_several_draws(claim, setting))
+    kinds = ("sign", "ratio", *("number", "factor", "power", "bracket") * may_loosen)
     for repair in (one for one in repairs(claim, edge.failed[0]) if _is_plausible(one, failure, lone)):
         if not (failure.holds_on_the_edge(repair.claim) and holds_in(repair.claim, trial)):
             continue
@@ -198,33 +117,25 @@ def _candidates(claim: Term, failure: _Failure, lone: set[Term]) -> Iterator[Rep
     yield from (one for one in loose[:_MOST_LOOSE] if extreme.has_a_coin or _is_needed_in_full(one, failure))
 
 
-def _may_loosen(claim: Term, setting: StepContext) -> bool:
-    """A constant may be better than in general by a quantity of which nothing is known, or as cross terms vanish."""
+def _has_unknowns(claim: Term, setting: StepContext) -> bool:
+    """Whether only one side has a quantity, other than a count, which the paper does not compare with another."""
     facts = (fact.statement for fact in setting.stated if fact.source != NOTATION and len(fact.statement.free) > 1)
     lone = (quantities(claim.args[0]) ^ quantities(claim.args[1])).difference(*map(quantities, facts))
-    return all(one.sort == INT for one in lone) and not has_several_draws(claim, setting)
+    return any(one.sort != INT for one in lone)
 
 
-def _is_backwards(claim: Term, failure: _Failure) -> bool:
+def _is_backwards(claim: Term, failure: HardTrial) -> bool:
     """Whatever the signs of its functions and random variables."""
     setting, trial = failure.setting, failure.trial
     turned = reversed_sign(claim).claim
-    if len(trial.failed) < _FEWEST_FAILED or not holds_in(turned, trial):
+    if len(trial.failed) < FEWEST_FAILED or not holds_in(turned, trial):
         return False
     if may_be_attained(claim, setting) or settles_a_case(claim, trial):
         return False
     return holds(turned, with_positive_letters(claim, setting), signed=True)
 
 
-def _unaccounted(claim: Term, setting: StepContext) -> set[Term]:
-    """The symbols that only one side has, and that no fact compares with another. A bound may be uniform in n."""
-    comparisons = (fact.statement for fact in setting.facts if is_comparison(core_of(fact.statement)))
-    compared = (setting.reach(one.free) for one in comparisons if not is_range(one) and len(one.free) > 1)
-    lone = set[Term]().union(*lone_symbols(claim, setting)).difference([OUTCOME, CHANCE], *compared)
-    return {one for one in lone if claim.op == "eq" or one.value not in (*HORIZONS, Encoding.SIZE)}
-
-
-def _is_plausible(repair: Repair, failure: _Failure, lone: set[Term]) -> bool:
+def _is_plausible(repair: Repair, failure: HardTrial, lone: set[Term]) -> bool:
     """Dropping a function or a symbol, or negating a side of a bound, mends too much. Events may be symmetric."""
     is_bound = repair.claim.op != "eq"
     if failure.extreme.has_a_coin and repair.kind != "number":
@@ -234,21 +145,20 @@ def _is_plausible(repair: Repair, failure: _Failure, lone: set[Term]) -> bool:
     if is_bound and (lone or (repair.parent.op == "app" and repair.kind != "index")):
         return False
     if repair.kind == "power":
-        is_likely = not is_bound or failure.edge is not failure.trial
-        return is_likely and repair.old.op not in ("exp", "log")
+        return (not is_bound or failure.edge is not failure.trial) and repair.old.op not in ("exp", "log")
     if repair.kind == "symbol":
         return repair.claim.free >= repair.old.free and (not is_bound or repair.old in repair.new.args)
     return not (is_bound and ZERO in (repair.old, repair.new))
 
 
-def _is_needed_in_full(repair: Repair, failure: _Failure) -> bool:
+def _is_needed_in_full(repair: Repair, failure: HardTrial) -> bool:
     """An event cannot be turned round in part, and a bound on one is sharp only for a law that is seldom drawn."""
     if repair.rebuild is None or repair.old.sort == PROP or (repair.kind == "ratio" and has_event(repair.claim)):
         return True
     with suppress(SortError):
         short = repair.rebuild(repair.new + (repair.old - repair.new) / (2 if _is_rounded(repair) else _LEFT_OUT))
         short, worlds = failure.extreme.put_in(short), failure.edge.worlds
-        return any(world.holds(short) is False for world in worlds) or any(_elsewhere(short, worlds))
+        return any(world.holds(short) is False for world in worlds) or any(scattered(short, worlds))
     return False
 
 
@@ -257,7 +167,7 @@ def _is_rounded(repair: Repair) -> bool:
     return repair.kind == "number" and 8 * abs(repair.new.value - repair.old.value) < repair.new.value
 
 
-def _is_idle(repair: Repair, claim: Term, failure: _Failure, may_repeat: bool) -> bool:
+def _is_idle(repair: Repair, claim: Term, failure: HardTrial, may_repeat: bool) -> bool:
     """No author writes a step that changes nothing. A premise with one change is often its twin, or a finer bound."""
     cores, bounded = [core_of(fact.statement) for fact in failure.premises], claim.args[claim.flipped]
     is_copy = any(is_same(repair.claim, one) or (bounded in one.args and one.op != "eq") for one in cores)
@@ -268,12 +178,12 @@ def _unlikeliness(repair: Repair) -> tuple[bool, bool]:
     return repair.is_slack and repair.kind != "relation", repair.kind not in ("number", "sign")
 
 
-def _with_evidence(inquiry: Inquiry, repair: Repair, failure: _Failure) -> Alarm | None:
+def _with_evidence(inquiry: Inquiry, repair: Repair, failure: HardTrial) -> Alarm | None:
     """Trials can fall short of the worst case, so a repair that leaves slack must be proved, unless a coin is that."""
-    witness = certified(inquiry.claim, (failure.edge if failure.extreme.has_a_coin else failure.trial).failed)
-    proof = proved(repair, failure.setting) or (None if repair.is_slack else _bridged(inquiry, repair, failure))
     is_sharp = failure.extreme.has_a_coin or not repair.is_slack
-    is_convincing = is_sharp and not _unaccounted(inquiry.claim, failure.setting)
+    witness = certified(inquiry.claim, (failure.edge if failure.extreme.has_a_coin else failure.trial).failed)
+    proof = proved(repair, failure.setting) or (_bridged(inquiry, repair, failure) if is_sharp else None)
+    is_convincing = is_sharp and not unaccounted(inquiry.claim, failure.setting)
     if (proof and repair.kind != "relation") or (witness and (proof or is_convincing)):
         setting = failure.extreme.setting if failure.extreme.has_a_coin else failure.setting
         return Alarm(setting, witness, repair, proof, mended=repair.claim)
@@ -287,7 +197,7 @@ def _bridges(inquiry: Inquiry, claim: Term, premises: Sequence[PaperFact], befor
     return bridges(reading, own, laws, inquiry.gatherer, before)
 
 
-def _bridged(inquiry: Inquiry, repair: Repair, failure: _Failure) -> Verified | None:
+def _bridged(inquiry: Inquiry, repair: Repair, failure: HardTrial) -> Verified | None:
     """A proof by the paper's equations and the rules of its notation, such as a series, or by the library."""
     with suppress(Exhausted), trial_budget(BUDGET):
         for bridge in islice(_bridges(inquiry, repair.claim, failure.premises, Trial()), _MOST_BRIDGES):
@@ -301,7 +211,7 @@ def _bridged(inquiry: Inquiry, repair: Repair, failure: _Failure) -> Verified | 
 def _against_the_facts(inquiry: Inquiry, trial: Trial) -> Alarm | None:
     """For a bound that the paper's facts prove the other way round."""
     turned = reversed_sign(inquiry.claim)
-    if len(trial.failed) < _FEWEST_FAILED or not trial.held:
+    if len(trial.failed) < FEWEST_FAILED:
         return None
     with suppress(Exhausted), trial_budget(BUDGET // 2):
         for bridge in islice(_bridges(inquiry, turned.claim, (), Trial(trial.failed, trial.held)), 1):
@@ -312,8 +222,6 @@ def _against_the_facts(inquiry: Inquiry, trial: Trial) -> Alarm | None:
             seen = unless_stuck(claim, strictly.setup(), FEWEST_WORLDS)
             witness = None if seen.unmet else certified(claim, seen.failed)
             if witness and (proof := verified(bridge.claim, bridge.setting, bridge.tried())):
-                rewritten = claim if bridge.equations else None
-                return Alarm(
-                    bridge.setting.given(*bridge.equations), witness, turned, proof, None, rewritten, turned.claim
-                )
+                setting, rewritten = bridge.setting.given(*bridge.equations), claim if bridge.equations else None
+                return Alarm(setting, witness, turned, proof, rewritten=rewritten, mended=turned.claim)
     return None

@@ -44,7 +44,7 @@ def pressed(inequality: Term, worlds: Iterable[World]) -> Iterator[World]:
 
 
 def scattered(inequality: Term, worlds: Sequence[World]) -> Iterator[World]:
-    """Failures far from the drawn values. Pressing alone may run off to where the sides only come ever closer.
+    """Failures far from the drawn values, and then near them. Pressing may run off to where the sides only converge.
 
     >>> from symbounds.review.evidence.worlds import Setup
     >>> from symbounds.terms import sqrt, var
@@ -62,6 +62,7 @@ def scattered(inequality: Term, worlds: Sequence[World]) -> Iterator[World]:
                 cell.value = draw.choice((cell.value, cell.value, *_LONG_RUNS[:1]))
         if moved.holds(inequality) is False and all(map(moved.holds, moved.setup.facts)):
             yield moved
+    yield from pressed(inequality, worlds)
 
 
 def fails_at_any_scale(inequality: Term, worlds: Collection[World], scales: Sequence[float | None] = SCALES) -> bool:
