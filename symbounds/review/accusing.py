@@ -5,7 +5,6 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import islice
 from typing import NamedTuple
 
 from symbounds.review.alarms.accusations import accusation
@@ -24,16 +23,15 @@ from symbounds.review.alarms.inquiry import Inquiry
 from symbounds.review.alarms.martingales import against_one_toss
 from symbounds.review.alarms.near_misses import CURVES, core_of, is_self_contained, lone_symbols
 from symbounds.review.alarms.neighbours import is_among_bounds, lacks_its_inequality, makes_a_choice, solves
-from symbounds.review.alarms.rearrangements import between_statements, from_premise, is_comparison, under_the_mean
+from symbounds.review.alarms.rearrangements import between_statements, is_comparison, under_the_mean
 from symbounds.review.alarms.residues import crux, is_mean
 from symbounds.review.alarms.sharp_repairs import with_a_sharp_repair
 from symbounds.review.alarms.tails import against_a_coin
 from symbounds.review.alarms.weights import against_all_weights
 from symbounds.review.alarms.withdrawals import fails_despite_the_reasons, why_withdrawn
-from symbounds.review.context.assertions import is_range
 from symbounds.review.context.knowledge import letters_of
-from symbounds.review.context.laws import best_instances, distance, forms, quantities
-from symbounds.review.context.setting import NOTATION, PaperFact, StepContext, definitions_in
+from symbounds.review.context.laws import distance, forms
+from symbounds.review.context.setting import PaperFact, StepContext, definitions_in
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.pressing import pressed
 from symbounds.review.evidence.trials import unless_stuck
@@ -44,7 +42,6 @@ from symbounds.terms import Term, event_of
 
 _FAILURE_BUDGET = 300_000
 _MOST_FORMS = 2
-_MOST_PREMISES = 2
 _OPTIMA = ("maximum", "max", "min", "abs")
 _CONFIDENCE = re.compile(r"(?:\\geq? ?)?1 ?- ?\\delta[ ,.]*")
 Alarms = Generator[Alarm | None, None, None]
@@ -175,35 +172,15 @@ def _between_statements(inquiry: Inquiry) -> Alarms:
 
 
 def _on_a_second_trial(inquiry: Inquiry) -> Alarms:
-    """With an earlier claim as its premise, or at values that press it harder."""
+    """At values that press it harder, or as a copy in other notation."""
     claim, setting = inquiry.claim, inquiry.setting
     with suppress(Exhausted), trial_budget(BUDGET // 3):
         trial = unless_stuck(claim, setting.setup(), 16, to_failure=True)
-        if not trial.passed or any(lone_symbols(claim, setting)):  # A bound on a chance often holds by luck.
-            yield from _with_premises(inquiry, _follows_on(inquiry))
         is_narrow = trial.passed and is_self_contained(claim, setting) and any(pressed(claim, trial.held))
         is_failed_equation = not (trial.passed or inquiry.found.held) and claim.op == "eq"
         is_respelt = is_failed_equation and _is_only_respelt(inquiry.step, claim)
         if is_narrow or is_respelt:
             yield alarm(claim, setting, may_be_copy=is_respelt)
-
-
-def _with_premises(inquiry: Inquiry, may_repeat: bool) -> Alarms:
-    """The earlier claims that have all that only one side of the step has, and nothing that it lacks."""
-    claim, laws = inquiry.claim, inquiry.gatherer.laws(inquiry.reading)
-    lone = quantities(claim.args[0]) ^ quantities(claim.args[1])
-    facts = (*(instance.fact for instance in best_instances(laws, claim, 6)), *(law.fact for law in laws))
-    comparisons = (fact for fact in dict.fromkeys(facts) if is_comparison(core_of(fact.statement)))
-    fitting = (fact for fact in comparisons if lone and lone <= quantities(fact.statement) | fact.statement.free)
-    tried = 0
-    for fact in islice(fitting, 2 * _MOST_PREMISES):
-        setting, earlier = inquiry.setting_of(claim & fact.statement), core_of(fact.statement)
-        setting = replace(setting, facts=tuple(one for one in setting.facts if one.statement != fact.statement))
-        is_closed = setting.unfolded(fact.statement).free <= setting.unfolded(claim).free
-        is_rival = _is_another_case(inquiry, fact) if claim.op == "eq" else claim.args[claim.flipped] in earlier.args
-        is_telling = fact.source != NOTATION and not is_range(earlier) and (may_repeat or not is_rival)
-        if is_closed and is_telling and (tried := tried + 1) <= _MOST_PREMISES:
-            yield from_premise(claim, fact, setting, may_repeat)
 
 
 def _is_only_respelt(step: SourceStep, claim: Term) -> bool:
@@ -270,10 +247,7 @@ def _with_the_facts(inquiry: Inquiry) -> Alarms:
     """A link of a chain may cite an earlier claim word for word."""
     is_link = inquiry.situation.before is not None or inquiry.situation.is_followed
     is_update = _is_assignment(inquiry) and inquiry.claim.args[0] in inquiry.claim.args[1].walk()
-    is_accounted_for = (
-        inquiry.found.held and inquiry.claim.op == "eq" and any(lone_symbols(inquiry.claim, inquiry.setting))
-    )
-    if not (is_update or is_accounted_for):
+    if not is_update:
         yield with_a_sharp_repair(inquiry, may_repeat=is_link or _follows_on(inquiry))
 
 

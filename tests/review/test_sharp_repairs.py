@@ -3,6 +3,18 @@
 import pytest
 
 SLIPS = [
+    (
+        r"Let $Y \in [u, v]$ be a random variable with $\E[Y] = 0$. \[ \E[e^{s Y}] \le e^{s^2 (v - u)^2 / 16} \]",
+        "16 should be 8",
+    ),
+    (
+        r"\begin{proof} For each $g$, $\Pr(A_g) \le e^{-r m}$. So \[ \sum_{g \in G} \Pr(A_g) \le e^{-r m} \] \end{proof}",
+        "lacks a factor |G|",
+    ),
+    (r"Suppose $a_t^2 \le B$ for all $t$. \[ c + \sum_{t=1}^T a_t^2 \le c + B \]", "lacks a factor T"),
+    (r"\begin{proof} We have \[ u \le v + d. \] Hence \[ u - v \ge d. \] \end{proof}", "≥ should be ≤"),
+    (r"\[ \Pr(A) = \Pr(A | B) \Pr(B) + \Pr(A | B^c) \Pr(B) \]", "should be not B"),
+    (r"\[ \frac{e^u + e^{-u}}{2} \le e^{u^2/4} \]", "4 should be 2"),
     (r"\[ H(U, V) + H(V, W) \le H(U, V, W) + H(V) \]", "≤ should be ≥"),
     (r"\[ \sum_{k=0}^\infty \frac{(3u)^k}{k!} = e^{2u} \]", "should be"),
     (r"\[ \sum_{k=0}^{T} 2^{-k} \le \frac{3}{2} \]", "should be"),

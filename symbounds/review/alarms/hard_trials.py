@@ -15,7 +15,7 @@ from symbounds.review.context.assertions import is_range
 from symbounds.review.context.laws import best_instances
 from symbounds.review.context.setting import PaperFact, StepContext
 from symbounds.review.evidence.extremes import Extreme, at_its_extremes
-from symbounds.review.evidence.floats import Exhausted, trial_budget
+from symbounds.review.evidence.floats import Exhausted, close, trial_budget
 from symbounds.review.evidence.pressing import HORIZONS, scattered
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.placeholders import Encoding
@@ -56,7 +56,7 @@ def hard_trials(inquiry: Inquiry) -> list[HardTrial]:
 
 
 def _is_sound(trial: Trial) -> bool:
-    return not trial.unmet and len(trial.worlds) >= FEWEST_WORLDS
+    return not trial.unmet and (len(trial.worlds) >= FEWEST_WORLDS or len(trial.failed) > FEWEST_FAILED)
 
 
 def _premises(inquiry: Inquiry, trial: Trial) -> Iterator[PaperFact]:
@@ -88,6 +88,8 @@ def searched(claim: Term, setting: StepContext) -> Trial:
         unless_stuck(claim, setting.setup(), _WORLDS, into=trial)
         if trial.passed and claim.op != "eq" and not unaccounted(claim, setting):
             trial.failed.extend(islice(scattered(claim, trial.held), FEWEST_FAILED))
+        elif trial.failed and claim.op == "eq":  # Two tail bounds seem equal where both underflow.
+            trial.held = [world for world in trial.held if not close(world.value(claim.args[0]), 0)]
     return trial
 
 
@@ -96,4 +98,5 @@ def unaccounted(claim: Term, setting: StepContext) -> set[Term]:
     comparisons = (fact.statement for fact in setting.facts if is_comparison(core_of(fact.statement)))
     compared = (setting.reach(one.free) for one in comparisons if not is_range(one) and len(one.free) > 1)
     lone = set[Term]().union(*lone_symbols(claim, setting)).difference([OUTCOME, CHANCE], *compared)
+    lone = min(lone, claim.args[0].free ^ claim.args[1].free, key=len)  # A definition may be beside the point.
     return {one for one in lone if claim.op == "eq" or one.value not in (*HORIZONS, Encoding.SIZE)}

@@ -1,4 +1,4 @@
-"""Steps from one comparison to another: two events, the sides of an arrow, or a bound that is applied or rearranged.
+"""Steps from one comparison to another: two events, the sides of an arrow, or an event and a mean.
 
 If a ≤ b is rearranged into c ≤ d, then c = d wherever a = b. So such a step is tried on the edge of its premise, where
 a wrong number shows as it does in an equation. At values drawn freely, both comparisons are mostly true or both false.
@@ -93,26 +93,11 @@ def _has_bars(term: Term) -> bool:
     return any(node.op == "abs" for node in term.walk())
 
 
-def from_premise(claim: Term, premise: PaperFact, setting: StepContext, may_repeat: bool) -> Alarm | None:
-    """For a step that would follow from this fact but for one slip. It `may_repeat` the fact, with that slip."""
-    given = setting.given(premise)
-    with suppress(Exhausted), trial_budget(BUDGET):
-        for repair in _on_the_edge(claim, premise.statement, setting, may_repeat):
-            if repair.kind == "sign" and not premise.firm:  # The fact may be of the opposite case.
-                continue
-            witness = _against(claim, premise.statement, claim, setting)
-            if not witness and holds(claim, given):
-                return None
-            proof = proved(repair, given)
-            return Alarm(given, witness, repair, proof, mended=repair.claim) if witness or proof else None
-    return None
-
-
 def _assuming(setting: StepContext, *statements: Term) -> StepContext:
     return setting.given(*(PaperFact(statement, NOTATION) for statement in statements))
 
 
-def _on_the_edge(conclusion: Term, premise: Term, setting: StepContext, may_repeat: bool = False) -> Iterator[Repair]:
+def _on_the_edge(conclusion: Term, premise: Term, setting: StepContext) -> Iterator[Repair]:
     """The repairs of the conclusion that make it just what the premise gives.
 
     Where the two have the same means, norms and so on, those become letters, for which the edge is easy to find.
@@ -120,11 +105,11 @@ def _on_the_edge(conclusion: Term, premise: Term, setting: StepContext, may_repe
     ours, theirs = ({one for side in c.args for one in atoms(side) if one.args} for c in (conclusion, core_of(premise)))
     letters = {one: var(f"quantity {k}") for k, one in enumerate(sorted(ours, key=repr))}
     if ours != theirs or not is_comparison(premise):
-        yield from _edge_repairs(conclusion, premise, setting, may_repeat)
+        yield from _edge_repairs(conclusion, premise, setting)
         return
     plain, assumed = (with_values(one, letters) for one in (conclusion, premise))
     back = {letter: one for one, letter in letters.items()}
-    for found in _edge_repairs(plain, assumed, about(Part(plain & assumed), setting), may_repeat):
+    for found in _edge_repairs(plain, assumed, about(Part(plain & assumed), setting)):
         if found.kind != "sign" or OUTCOME not in conclusion.free or found.parent.sort != PROP:
             claim, old, new, parent = (
                 substitute(one, back) for one in (found.claim, found.old, found.new, found.parent)
@@ -132,7 +117,7 @@ def _on_the_edge(conclusion: Term, premise: Term, setting: StepContext, may_repe
             yield Repair(claim, found.kind, found.side, old, new, parent)
 
 
-def _edge_repairs(conclusion: Term, premise: Term, setting: StepContext, may_repeat: bool) -> Iterator[Repair]:
+def _edge_repairs(conclusion: Term, premise: Term, setting: StepContext) -> Iterator[Repair]:
     if setting.reach(conclusion.free).isdisjoint(premise.free) or _has_steps(conclusion) or _has_steps(premise):
         return
     edge, target = _assuming(setting, edge_of(premise)), eq(*conclusion.args)
@@ -147,8 +132,7 @@ def _edge_repairs(conclusion: Term, premise: Term, setting: StepContext, may_rep
     for found in mendings(target, edge, trial) if trial.failed and fails_mostly(trial) else ():
         mended = Term(conclusion.op, found.claim.args, flipped=conclusion.flipped)
         is_mirrored = found.kind == "sign" and OUTCOME in conclusion.free and found.parent is target
-        is_copy = is_same(mended, premise) and not (may_repeat and _is_new_bound(found, conclusion))
-        if found.kind in _KINDS and not is_mirrored and not is_copy and holds(mended, given):
+        if found.kind in _KINDS and not is_mirrored and not is_same(mended, premise) and holds(mended, given):
             yield from [] if holds(found.claim, setting, count=6) else [found._replace(claim=mended)]
 
 
@@ -166,11 +150,6 @@ def is_same(first: Term, second: Term) -> bool:
     """A premise with one token changed is more often a twin of it, such as the bound on the other tail."""
     orders = (second.args, second.args[::-1])
     return any(all(changes_nothing(eq(a, b)) for a, b in zip(first.args, own, strict=True)) for own in orders)
-
-
-def _is_new_bound(repair: Repair, conclusion: Term) -> bool:
-    """Whether the same quantity is given another bound, which is no twin."""
-    return repair.side != conclusion.flipped and repair.kind != "sign"
 
 
 def _against(statement: Term, premise: Term, conclusion: Term, setting: StepContext) -> Witness | None:

@@ -141,7 +141,8 @@ def _is_plausible(repair: Repair, failure: HardTrial, lone: set[Term]) -> bool:
     if failure.extreme.has_a_coin and repair.kind != "number":
         return repair.kind == "power" and repair.new == repair.old**2 and not has_event(repair.claim)
     if repair.kind == "sign":
-        return repair.parent.sort != PROP if is_bound else repair.old.op not in ("le", "lt")
+        is_written = repair.parent.op in ("add", "exp") or repair.old.op == "neg" or repair.old.sort == PROP
+        return is_written and repair.parent.op not in ("le", "lt") if is_bound else repair.old.op not in ("le", "lt")
     if is_bound and (lone or (repair.parent.op == "app" and repair.kind != "index")):
         return False
     if repair.kind == "power":

@@ -174,8 +174,9 @@ class _Letters:
         exponents = (node.args[1] for node in claim.walk() if node.op in ("pow", "zpow") and node.args[1].op == "var")
         self.powers = [power for power in dict.fromkeys(exponents) if power in claim.free]
         ends = (node.args[1] for node in claim.walk() if node.op == "range" and node.args[1:])
-        self.counts = [end for end in dict.fromkeys(ends) if end.free and end.free <= claim.free][:2]
         self.lone = claim.args[0].free ^ claim.args[1].free
+        factors = dict.fromkeys([*ends, *(one for one in ordered(self.lone) if is_numeric(one.sort))])
+        self.counts = [one for one in factors if one.free and one.free <= claim.free][:2]
 
     def edits(self, node: Term, parent: Term) -> Iterator[tuple[Kind, Term]]:
         if any(one.op == "app" and is_random(one.args[0]) for one in (node, parent)):
@@ -202,7 +203,7 @@ class _Letters:
             yield from (("symbol", other) for other in self.entries)
         if node.op in ("num", "abs", "integral") and parent.op not in ("pow", "zpow", "app", "range"):
             yield from (("power", node**power) for power in self.powers if node != ONE)
-        if parent.op in ("add", "eq", "le", "lt") and is_numeric(node.sort):
+        if parent.op in ("add", "eq", "le", "lt", "div", "sqrt") and is_numeric(node.sort):
             yield from (("symbol", one * node) for count in self.counts for one in (count, sqrt(count)))
         if node == ONE and parent.op == "add":
             yield from (("symbol", other) for other in self.numbers)
@@ -325,7 +326,7 @@ def _edits(
         yield "symbol", ONE
     if node.op == "add" and len(node.args) == 2 and node.args[0] == ONE and node.args[1].op == "neg":
         yield "ratio", node.args[1].args[0]
-    elif node.op == "var" and node.sort == REAL and parent.op in ("mul", "div", "log"):
+    elif node.op in ("var", "div") and node.sort == REAL and parent.op in ("mul", "div", "log"):
         yield "ratio", 1 - node
     if node.op in ("min", "max"):
         yield "sign", Term("max" if node.op == "min" else "min", node.args)
