@@ -13,7 +13,6 @@ SLIPS = [
     ),
     (r"Suppose $a_t^2 \le B$ for all $t$. \[ c + \sum_{t=1}^T a_t^2 \le c + B \]", "lacks a factor T"),
     (r"\begin{proof} We have \[ u \le v + d. \] Hence \[ u - v \ge d. \] \end{proof}", "≥ should be ≤"),
-    (r"\[ \Pr(A) = \Pr(A | B) \Pr(B) + \Pr(A | B^c) \Pr(B) \]", "should be not B"),
     (r"\[ \frac{e^u + e^{-u}}{2} \le e^{u^2/4} \]", "4 should be 2"),
     (r"\[ H(U, V) + H(V, W) \le H(U, V, W) + H(V) \]", "≤ should be ≥"),
     (r"\[ \sum_{k=0}^\infty \frac{(3u)^k}{k!} = e^{2u} \]", "should be"),
@@ -43,3 +42,8 @@ def test_a_sharp_repair_is_proved(steps, body, repair):
 @pytest.mark.parametrize("body", INNOCENT)
 def test_a_step_with_no_sharp_repair_is_not_accused(verdicts, body):
     assert "suspect" not in verdicts(body)
+
+
+def test_an_event_may_be_mended_to_its_complement(steps):
+    (step,) = steps(r"\[ \Pr(A) = \Pr(A | B) \Pr(B) + \Pr(A | B^c) \Pr(B) \]")
+    assert step["verdict"] == "suspect" and "should be not B" in step["reason"]

@@ -98,5 +98,5 @@ def unaccounted(claim: Term, setting: StepContext) -> set[Term]:
     comparisons = (fact.statement for fact in setting.facts if is_comparison(core_of(fact.statement)))
     compared = (setting.reach(one.free) for one in comparisons if not is_range(one) and len(one.free) > 1)
     lone = set[Term]().union(*lone_symbols(claim, setting)).difference([OUTCOME, CHANCE], *compared)
-    lone = min(lone, claim.args[0].free ^ claim.args[1].free, key=len)  # A definition may be beside the point.
+    lone = min(lone, {*(claim.args[0].free ^ claim.args[1].free)}, key=len)  # A definition may be beside the point.
     return {one for one in lone if claim.op == "eq" or one.value not in (*HORIZONS, Encoding.SIZE)}

@@ -109,7 +109,7 @@ def _candidates(claim: Term, failure: HardTrial, lone: set[Term]) -> Iterator[Re
         if failure.holds_on_the_edge(eq(*repair.claim.args)):
             # A bound that is one change from an identity may rest on the sign of what was changed.
             yield from [repair] if premises or claim.op == "eq" or not holds_in(eq(*repair.claim.args), trial) else []
-        elif repair.kind in kinds and (repair.kind != "ratio" or repair.old.op == "div"):
+        elif repair.kind in kinds and (repair.kind != "ratio" or (repair.old.op == "div" and repair.old.free)):
             loose.append(repair._replace(is_slack=True))
     if claim.op != "eq" and not (lone or premises) and _is_backwards(claim, failure):
         yield reversed_sign(claim)._replace(is_slack=True)

@@ -175,7 +175,8 @@ class _Letters:
         self.powers = [power for power in dict.fromkeys(exponents) if power in claim.free]
         ends = (node.args[1] for node in claim.walk() if node.op == "range" and node.args[1:])
         self.lone = claim.args[0].free ^ claim.args[1].free
-        factors = dict.fromkeys([*ends, *(one for one in ordered(self.lone) if is_numeric(one.sort))])
+        has_bars = any(node.op == "abs" for node in claim.walk())  # Then a letter on one side may be a sign.
+        factors = dict.fromkeys([*ends, *(one for one in ordered(self.lone) if is_numeric(one.sort) and not has_bars)])
         self.counts = [one for one in factors if one.free and one.free <= claim.free][:2]
 
     def edits(self, node: Term, parent: Term) -> Iterator[tuple[Kind, Term]]:
