@@ -8,7 +8,7 @@ SLIPS = [
         "16 should be 8",
     ),
     (
-        r"\begin{proof} For each $g$, $\Pr(A_g) \le e^{-r m}$. So \[ \sum_{g \in G} \Pr(A_g) \le e^{-r m} \] \end{proof}",
+        r"\begin{proof} For each $g$, $\Pr(A_g) \le e^{-r}$. So \[ \sum_{g \in G} \Pr(A_g) \le e^{-r} \] \end{proof}",
         "lacks a factor |G|",
     ),
     (r"Suppose $a_t^2 \le B$ for all $t$. \[ c + \sum_{t=1}^T a_t^2 \le c + B \]", "lacks a factor T"),

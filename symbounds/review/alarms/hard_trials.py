@@ -23,8 +23,8 @@ from symbounds.review.reading import CHANCE, OUTCOME
 from symbounds.review.verifying import has_several_draws
 from symbounds.terms import Term
 
-FEWEST_FAILED = 3
-_WORLDS, _MOST_PREMISES, _GOOD_FIT = 12, 3, 5
+FEWEST_FAILED, GOOD_FIT = 3, 5
+_WORLDS, _MOST_PREMISES = 12, 3
 
 
 class HardTrial(NamedTuple):
@@ -65,7 +65,7 @@ def _premises(inquiry: Inquiry, trial: Trial) -> Iterator[PaperFact]:
     for fact, guards, fit in best_instances(laws, inquiry.claim, _WORLDS):
         core = core_of(fact.statement)
         is_usable = is_comparison(core) and (core.op == "eq" or inquiry.claim.op != "eq") and (fact.firm or not guards)
-        if fit > _GOOD_FIT and is_usable and not all(world.holds(fact.statement) for world in trial.failed[:4]):
+        if fit > GOOD_FIT and is_usable and not all(world.holds(fact.statement) for world in trial.failed[:4]):
             yield fact
 
 

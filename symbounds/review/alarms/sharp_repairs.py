@@ -11,7 +11,7 @@ from itertools import islice
 
 from symbounds.errors import SortError
 from symbounds.review.alarms.failed_steps import BUDGET, FEWEST_WORLDS, Alarm, is_loosely_meant, proved
-from symbounds.review.alarms.hard_trials import FEWEST_FAILED, HardTrial, hard_trials, searched, unaccounted
+from symbounds.review.alarms.hard_trials import FEWEST_FAILED, GOOD_FIT, HardTrial, hard_trials, searched, unaccounted
 from symbounds.review.alarms.inquiry import Inquiry
 from symbounds.review.alarms.near_misses import (
     compares_values,
@@ -27,16 +27,16 @@ from symbounds.review.alarms.near_misses import (
 )
 from symbounds.review.alarms.rearrangements import is_same
 from symbounds.review.alarms.residues import has_event
-from symbounds.review.bridging import Bridge, bridges, laws_for
+from symbounds.review.bridging import bridges, laws_for
 from symbounds.review.context.assertions import is_range
-from symbounds.review.context.laws import quantities
+from symbounds.review.context.laws import best_instances, quantities
 from symbounds.review.context.setting import NOTATION, PaperFact, StepContext
 from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
 from symbounds.review.evidence.pressing import SCALES, fails_at_any_scale, scattered, survives
 from symbounds.review.evidence.repairs import Repair, cancellations, changes_nothing, repairs, reversed_sign
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.witnesses import certified
-from symbounds.review.proving import THOROUGH, Verified
+from symbounds.review.proving import THOROUGH, Verified, is_constant
 from symbounds.review.restating import restatements
 from symbounds.review.verifying import has_several_draws, holds, verified
 from symbounds.terms import INT, PROP, ZERO, Term, eq
@@ -155,7 +155,7 @@ def _is_plausible(repair: Repair, failure: HardTrial, lone: set[Term]) -> bool:
 def _is_needed_in_full(repair: Repair, failure: HardTrial) -> bool:
     """An event cannot be turned round in part, and a bound on one is sharp only for a law that is seldom drawn."""
     if repair.rebuild is None or repair.old.sort == PROP or (repair.kind == "ratio" and has_event(repair.claim)):
-        return True
+        return not is_constant(repair.claim.args[repair.side], failure.trial)
     with suppress(SortError):
         short = repair.rebuild(repair.new + (repair.old - repair.new) / (2 if _is_rounded(repair) else _LEFT_OUT))
         short, worlds = failure.extreme.put_in(short), failure.edge.worlds
@@ -191,17 +191,12 @@ def _with_evidence(inquiry: Inquiry, repair: Repair, failure: HardTrial) -> Alar
     return None
 
 
-def _bridges(inquiry: Inquiry, claim: Term, premises: Sequence[PaperFact], before: Trial) -> Iterator[Bridge]:
-    """What the verifier would try for this claim, if it stood in the step's place."""
-    reading, own = replace(inquiry.reading, term=claim), (*inquiry.situation.conditions, *premises)
-    laws = laws_for(reading, own, inquiry.gatherer, inquiry.step.chain)
-    return bridges(reading, own, laws, inquiry.gatherer, before)
-
-
 def _bridged(inquiry: Inquiry, repair: Repair, failure: HardTrial) -> Verified | None:
     """A proof by the paper's equations and the rules of its notation, such as a series, or by the library."""
+    reading, own = replace(inquiry.reading, term=repair.claim), (*inquiry.situation.conditions, *failure.premises)
     with suppress(Exhausted), trial_budget(BUDGET):
-        for bridge in islice(_bridges(inquiry, repair.claim, failure.premises, Trial()), _MOST_BRIDGES):
+        laws = laws_for(reading, own, inquiry.gatherer, inquiry.step.chain)
+        for bridge in islice(bridges(reading, own, laws, inquiry.gatherer, Trial()), _MOST_BRIDGES):
             if (proof := verified(bridge.claim, bridge.setting, bridge.tried())) is not None:
                 return proof._replace(setting=proof.setting.given(*bridge.equations))
         settings = restatements(repair.claim, failure.setting, inquiry.gatherer)
@@ -211,11 +206,16 @@ def _bridged(inquiry: Inquiry, repair: Repair, failure: HardTrial) -> Verified |
 
 def _against_the_facts(inquiry: Inquiry, trial: Trial) -> Alarm | None:
     """For a bound that the paper's facts prove the other way round."""
-    turned = reversed_sign(inquiry.claim)
+    turned, own = reversed_sign(inquiry.claim), inquiry.situation.conditions
     if len(trial.failed) < FEWEST_FAILED:
         return None
     with suppress(Exhausted), trial_budget(BUDGET // 2):
-        for bridge in islice(_bridges(inquiry, turned.claim, (), Trial(trial.failed, trial.held)), 1):
+        laws = laws_for(inquiry.reading, own, inquiry.gatherer, inquiry.step.chain)
+        likely = (one.fact.statement for one in best_instances(laws, inquiry.claim, 4) if one.fit > GOOD_FIT)
+        if not any(all(not world.holds(one) for world in trial.held[:3]) for one in likely):
+            return None  # No fact rules out the values at which it holds.
+        reading, before = replace(inquiry.reading, term=turned.claim), Trial(trial.failed, trial.held)
+        for bridge in islice(bridges(reading, own, laws, inquiry.gatherer, before), 1):
             claim = reversed_sign(bridge.claim).claim
             if not bridge.is_sure or may_be_attained(claim, bridge.setting):
                 return None

@@ -16,7 +16,7 @@ from symbounds.terms import REAL, Term, is_numeric
 _MOST_WORLDS = 3
 _MOST_CELLS = 8
 _ROUNDS = ((4, 1 / 4), (2, 1 / 2), (8, 1 / 8), (5 / 4, 4 / 5))
-_SCATTERINGS = 60
+_SCATTERINGS = 40
 _LEAPS = (1, 1, 1, 4, 1 / 4, 20, 1 / 20, 100, 1 / 100)
 _PROGRESS = 0.98
 _LONG_RUNS = (12.0, 48.0)
