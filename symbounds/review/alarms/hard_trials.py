@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from symbounds.review.alarms.extremes import Extreme, at_its_extremes
 from symbounds.review.alarms.failed_steps import BUDGET, FEWEST_WORLDS
 from symbounds.review.alarms.inquiry import Inquiry
 from symbounds.review.alarms.near_misses import core_of, holds_in, lone_symbols
@@ -14,7 +15,6 @@ from symbounds.review.bridging import laws_for
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.laws import best_instances
 from symbounds.review.context.setting import PaperFact, StepContext
-from symbounds.review.evidence.extremes import Extreme, at_its_extremes
 from symbounds.review.evidence.floats import Exhausted, close, trial_budget
 from symbounds.review.evidence.pressing import HORIZONS, scattered
 from symbounds.review.evidence.trials import Trial, unless_stuck

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
+from symbounds.review.alarms.extremes import edge_of
 from symbounds.review.alarms.failed_steps import BUDGET, FEWEST_WORLDS, Alarm, about, atoms, proved
 from symbounds.review.alarms.near_misses import core_of, fails_mostly, mendings
 from symbounds.review.alarms.residues import Part, parts, with_values
 from symbounds.review.context.setting import NOTATION, PaperFact, StepContext
-from symbounds.review.evidence.extremes import edge_of
 from symbounds.review.evidence.floats import Exhausted, close, trial_budget
 from symbounds.review.evidence.repairs import Repair, changes_nothing, repairs, reversed_sign
 from symbounds.review.evidence.trials import Trial, unless_stuck
