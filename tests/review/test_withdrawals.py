@@ -54,7 +54,6 @@ def test_words_excuse_only_what_they_speak_of(verdicts, body):
         r"B = n (n - 1) a = n^2 a \quad \text{(to leading order)}",
         r"\begin{array}{cc} 5 & 3 \cdot 4 = 12 \end{array}",
         r"B = \frac{p}{p - 1} \log a + \log q = q \log a + \log \frac{p}{p - 1}",
-        r"B = \frac{n_1 + n_2}{n} x + n_1 = x + \frac{n_1 n}{n_1 + n_2}",
     ],
 )
 def test_a_step_that_is_right_as_it_is_usually_meant_is_not_accused(verdicts, step):

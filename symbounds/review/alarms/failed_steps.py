@@ -372,12 +372,15 @@ def _in_bits(node: Term) -> Term:
 
 
 def _holds_as_usual(failure: _Failure) -> bool:
-    """Whether it holds with q = 1 − p, η = 1/L or y = ±1, which may have been said far away or not at all."""
+    """Whether it holds with q = 1 − p or p/(p − 1), η = 1/L or y = ±1, which may go unsaid."""
     claim, world = failure.claim, max(failure.trial.failed, key=lambda one: not one.simple)
     letters = [symbol for symbol in ordered(claim.free) if symbol.sort == REAL][:_MOST_LETTERS]
     for letter in letters:
         others = [world.at(other) for other in letters if other is not letter]
-        cases = [(1.0, -1.0), *((value,) for x in others if x not in (0, 0.5, 1) for value in (1 - x, 1 / x))]
+        cases = [
+            (1.0, -1.0),
+            *((value,) for x in others if x not in (0, 0.5, 1) for value in (1 - x, 1 / x, x / (x - 1))),
+        ]
         if any(all(world.holds(claim, {id(letter): value}) for value in case) for case in cases):
             return True
     return False

@@ -20,7 +20,7 @@ from symbounds.review.evidence.worlds import World, is_random
 from symbounds.review.reading import CHANCE, letter_of
 from symbounds.review.reading.integrals import LINE
 from symbounds.review.verifying import holds
-from symbounds.terms import INT, ONE, PROP, REAL, ZERO, Term, add, is_numeric, opened, ordered
+from symbounds.terms import INT, ONE, PROP, REAL, ZERO, Term, is_numeric, opened, ordered
 
 _DIFFERENTIAL = re.compile(r"\\[,;] ?d ?[A-Za-z\\]|\\(?:mathrm|rm)\W*d\b| d[xyuv]\b")
 _OPERATOR = re.compile(r"(?<![A-Za-z\\])([PQTD])(?:_\w)? ?[fgh](?![\w(])")
@@ -213,20 +213,6 @@ def _is_plain_mean(node: Term) -> bool:
     return node.op == "integral" and node.args[1] == CHANCE and opened(node)[1].op == "app"
 
 
-def _holds_as_usually_tied(inquiry: Inquiry, _: Alarm) -> bool:
-    """Exponents p and q are conjugate as a rule, and n₁ and n₂ are the parts of n."""
-    claim = inquiry.claim
-    numbers = {letter_of(one): one for one in claim.free if is_numeric(one.sort)}
-    ties = [{numbers["q"]: numbers["p"] / (numbers["p"] - 1)}] if {"p", "q"} <= numbers.keys() else []
-    members = [*dict.fromkeys(node for node in claim.walk() if node.op == "app" and node.free == {node.args[0]})]
-    for letter in sorted(COUNTS & numbers.keys()):
-        parts = [one for one in members if letter_of(one.args[0]) == letter]
-        ties += [{numbers[letter]: add(*parts)}] if len(parts) > 1 else []
-    with suppress(Exhausted), trial_budget(BUDGET // 3):
-        return any(holds(with_values(claim, tie), inquiry.setting.bare()) for tie in ties)
-    return False
-
-
 _HELD = "It held for all the values tried"
 _BY_THE_TEXT = (
     (_is_cut_short, "A bracket on its line is broken."),
@@ -255,7 +241,6 @@ _WITHDRAWALS = (
     (_lacks_a_premise, "It may need a claim before it that was not read."),
     (_holds_far_out, "It holds for some very large or very small values."),
     (_holds_if_centred, f"{_HELD} with the means that it drops taken as zero."),
-    (_holds_as_usually_tied, f"{_HELD} with its letters related as they usually are."),
     (hedges.holds_for_special_values, f"{_HELD} with one symbol negative, binary or whole, as the text may say."),
     (hedges.holds_if_alike, f"{_HELD} with the terms of each sequence equal, as the text may say."),
 )
