@@ -16,6 +16,7 @@ _WORDS: dict[Default, str] = {
     "single": "has one finite real value",
     "fixed": "is not random, and has no hidden index",
     "range": "has its usual range",
+    "fair": "has fair and independent signs",
 }
 
 
@@ -29,10 +30,12 @@ def doubted_defaults(claim: Term, used: StepContext, letters: Letters) -> Iterat
     hidden = (one for one in claim.walk() if one.op == "abs" or (one.op == "ipow" and one.value % 2 == 0))
     unordered = numbers if claim.op == "eq" else set().union(*map(_operands, hidden)) & numbers
     constants = {"pi" if one.op == "pi" else "e" for one in claim.walk() if one.op == "pi" or _is_e(one)}
+    has_coins = any(one.op == "two_point" for one in claim.walk())
     leaned_on: dict[Default, set[str]] = {
         "number": unordered - _evidently_real(claim) | constants,
         "single": numbers | {letter_of(one) for one in claim.free} & vectors,
         "fixed": {letter_of(one) for one in _moved(claim) if is_letter(one)} - letters.sets,
+        "fair": {one for one in letters.signs if has_coins or one in map(letter_of, claim.free)},
         "range": {letter_of(one) for one in _in_usual_range(used, claim)},
     }
     for default, names in leaned_on.items():

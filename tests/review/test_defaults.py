@@ -54,6 +54,7 @@ import pytest
         (r"After the burn-in, let $a_t \le 1$. \[ \sum_{t=1}^T a_t \le T \]", "the hypothesis holds"),
         (r"Let $g_t = 0$ for all other $t$. \[ \sum_{t=1}^T g_t = 0 \]", "the hypothesis holds"),
         (r"Let $\lambda$ be determined by $X$. \[ \E[\lambda X] = \lambda \E[X] \]", "λ is not random"),
+        (r"Let $\sigma_i$ be dependent random signs. \[ \E_\sigma[(\sum_{i=1}^n \sigma_i)^2] = n \]", "σ has fair"),
         (r"Fix a policy $\pi$. \[ \pi \ge 3 \]", "π is a real number"),
         (r"Assume $|X| \le K$. \[ K \le K^2 \]", "K has its usual range"),
         (r"The adversary chooses $c$. \[ \E[c X] = c \E[X] \]", "c is not random"),
@@ -83,6 +84,8 @@ def test_words_after_a_display_may_restrict_it(verdicts, words, verdict):
         r"With probability $1 - \delta$, \[ \delta^2 \le \delta \]",
         r"For simplicity, assume that $a \le b$ holds throughout. \[ a^3 \le b^3 \]",
         r"Let $w$ minimize the loss $f$. \[ f(w) - f(u) \le 0 \]",
+        r"Let $\sigma_i$ be independent random signs. \[ \E_\sigma[(\sum_{i=1}^n \sigma_i)^2] = n \]",
+        r"Let $y \sim \mathrm{Unif}(\{-1, 1\})$. \[ 2\E[y] = 0 \]",
         r"Take $n$ independent draws. \[ n \le n^2 \]",
     ],
 )

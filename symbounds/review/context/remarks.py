@@ -14,14 +14,15 @@ from symbounds.notation.grammar.tree import Node, parse_formula
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.descriptions import SCALAR
 from symbounds.review.context.sentences import FORMULA, Sentence, sentences
-from symbounds.review.context.vocabulary import OF_GRAMMAR, OF_NUMBERS, OF_PARAMETERS, stems_of
+from symbounds.review.context.vocabulary import OF_GRAMMAR, OF_NUMBERS, OF_PARAMETERS, OF_SIGNS, stems_of
 from symbounds.review.reading.binders import chance_kind
 from symbounds.review.reading.names import is_capital, is_dots, is_letter, is_transpose, name_of, written
 from symbounds.review.source.document import Display, Prose
 from symbounds.review.source.text import Place, Text
 
-Default = Literal["number", "single", "fixed", "range"]
-"""That a letter is a real number; has one finite value; is not random and hides no index; has its usual range."""
+Default = Literal["number", "single", "fixed", "range", "fair"]
+"""That a letter is a real number; has one finite value; is not random and hides no index; has its usual range;
+is a fair sign."""
 Bearing = Literal["unclear", "confirms", "denies"]
 Doubts = Mapping[tuple[str, str], Place]
 
@@ -134,6 +135,8 @@ def _by_words(letter: str, clause: str, place: Place) -> Iterator[Remark]:
     stems = stems_of(_IDIOM.sub("", clause))
     if _NO_NUMBER.search(clause):
         yield Remark(letter, "single", "denies", place)
+    if stems & {"sign", "rademacher"} and not stems <= OF_SIGNS:
+        yield Remark(letter, "fair", "unclear", place)
     is_known = stems <= OF_NUMBERS
     if SCALAR.search(clause) and (is_known or not (_is_large(letter) or _PROPER_NAME.search(clause))):
         yield Remark(letter, "number", "confirms", place)

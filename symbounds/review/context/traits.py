@@ -96,6 +96,7 @@ _DRAWN = re.compile(r"([^=<>]*?) ?(?:\\sim|\\(?:stackrel|overset) ?\{.*(?:iid|i\
 _SUB_GAUSSIAN = re.compile(
     r"(?:\\[a-z]+|[{ ])*(?:[Ss]ub-?G(?:auss[a-z]*)?|SG)[} ]*(?:\\left)?\(([^(),]*\^ ?\{?2[^(),]*?)(?:\\right)?\)[.,]?"
 )
+_UNIFORM = re.compile(r"(?:\\(?:math[a-z]+|text[a-z]*|operatorname|left)|[{ ])*(?:\\\{|[Uu]ni|U\b|Rad)")
 _COUNT_OF_LAW = re.compile(r"Bin[a-z]*\}? ?(?:\\left)?\( ?([A-Za-z]),|dots[a-z]? ?, ?([A-Za-z]) ?\\\}|\[([A-Za-z])\]")
 _PERPENDICULAR = re.compile(rf"({_SYMBOL}) ?\\perp(?:\\!|\\perp| )*({_SYMBOL})")
 _SIMPLEX = re.compile(rf"({_SYMBOL}) ?\\in ?\\(?:Delta|triangle)(?![a-z])")
@@ -324,7 +325,7 @@ def traits_of_formula(formula: Text) -> Iterator[Trait]:
             yield Trait(subject.cut(*pair.span(2)), "related", pair[1])
         if re.search(r"iid|i\.i\.d", formula.tex):
             yield from (Trait(subject, "independent"), Trait(subject, "identical"))
-        if re.search(r"\\pm ?1|-1, ?\+?1 ?\\\}", found[2]):
+        if re.search(r"\\pm ?1|-1, ?\+?1 ?\\\}", found[2]) and _UNIFORM.match(found[2]):
             yield Trait(subject, "sign")
         elif re.search(r"[(\[]", found[2]):
             yield Trait(subject, "special")

@@ -23,6 +23,7 @@ _SEQUELS = """a an the all any each every some for if when as in by is are be ho
     i.e s.t a.s w.l.o.g above below again since because"""
 _OPTIMA = """minimize minimise minimizer minimiser maximize maximise maximizer maximiser over unique global function
     objective loss risk empirical"""
+_SIGNS = "rademacher random sign variable vector sequence independent i.i.d iid uniform uniformly fair symmetric"
 _ENDING = re.compile(r"(?:ing|i?e[sd]|s|y|e)$")
 _WORD = re.compile(r"\\[A-Za-z]+(?:\{[^{}]*\})?|([A-Za-z]+(?:\.[a-z]\b)*)")
 
@@ -40,5 +41,6 @@ OF_GRAMMAR = stems_of(_GRAMMAR)
 OF_PARAMETERS = OF_GRAMMAR | stems_of(_PARAMETERS)
 OF_NUMBERS = OF_PARAMETERS | stems_of(_VARIABLES)
 OF_SEQUELS = stems_of(f"{_SEQUELS} {_ASIDES}")
+OF_SIGNS = OF_GRAMMAR | stems_of(_SIGNS)
 OF_OPTIMA = OF_GRAMMAR | stems_of(_OPTIMA)
 OF_HYPOTHESES = OF_NUMBERS | stems_of(_ASIDES)
