@@ -22,6 +22,7 @@ FAULTS = [
     (r"\[ \int_0^1 |F(u) - G(u)| du \le \sup_{v \in A} |F(u) - G(u)| \]", "what follows has u"),
     (r"\[ \sup_{g \in G} |\E g(Z)| \le \sup_{g \in G} \E |g_0(Z)| \]", "what follows has g_0"),
     (r"\[ c = \sup_{h' \in H} f(h) \]", "what follows has h"),
+    (r"\[ \sup_{g' \in G} L(g) = \sup_{g \in H} (L(g) + c) \]", "what follows has g"),
     (r"\[ A = \{ h(a) + 1 : f \in F \} \]", "what follows has h"),
     (r"Each $U_j$ is fair. \[ \Pr[\sum_{i=1}^m U_j > c_i] \le b \]", "what follows has U_j"),
     (r"\[ v = (g(u_1), \dots, g(w_m)) \]", "starts with u and ends with w"),

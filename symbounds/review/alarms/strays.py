@@ -296,8 +296,9 @@ def _idle(side: Side, neighbours: Sequence[Side], near: Sequence[Side]) -> Itera
     That may be the letter of an integral near by; z for x, if nothing else mentions it; j for i; or f₀ for f.
     """
     known = {name for one in near if one is not side for name in one.free}
+    fixed = {name for one in neighbours for name in one.free}
     summed = (names for one in (side, *neighbours) for sign, names, _ in one.operators if sign.value in ("∑", "∫"))
-    loose = set[str]().union(*summed).difference(*(one.free for one in neighbours))
+    loose = set[str]().union(*summed) - fixed
     elsewhere = {written(node) for one in neighbours for node in one.tree.walk()}
     for sign, names, body in (*side.operators, *_set_builders(side)):
         is_operator = is_binder(sign) or _draws(sign) or sign.kind == "group"
@@ -314,7 +315,7 @@ def _idle(side: Side, neighbours: Sequence[Side], near: Sequence[Side]) -> Itera
             family = next((family for family in _FAMILIES if name in family), set())
             is_example = name in "xz" and any(chance_kind(node) or name_of(node) == "y" for node in used)
             others = set() if is_example else family if sign.kind == "group" else family - known  # y is part of z.
-            others |= {name.rstrip("'"), f"{name}'"} - elsewhere | (loose if sign.value in _OPTIMA else set())
+            others |= {name.rstrip("'"), f"{name}'"} - fixed | (loose if sign.value in _OPTIMA else set())
             strangers += [node for node in free if written(node) in others]
         for node in strangers[:1]:
             yield fault_at(side, sign, f"it binds {shown(name)}, which is never used: what follows has {written(node)}")
