@@ -301,11 +301,8 @@ def _is_vacuous(goal: Term, needed: Mapping[Term, PaperFact]) -> bool:
     )
     if any(is_opposed(one, stated) for one in stated):
         return True
-    # A bound that is assumed, and only taken at other points, is no claim.
-    borrowed = {one for one, fact in needed.items() if not fact.firm and fact.source != ADDED}
-    is_borrowing = any(
-        one in borrowed and (has_aggregate(unquantified(one)) or not needed[one].provisos) for one in stated
-    )
+    borrowed = (one for one, fact in needed.items() if not fact.firm and fact.source != ADDED and one in stated)
+    is_borrowing = not all(map(_bounds_a_function, borrowed))
     for claim, signed in ((goal, False), (goal, True), (TRUE, False), (TRUE, True)):
         trial = unless_stuck(claim, Setup(stated, signed=signed), count=6 if is_borrowing else 1)
         if trial.worlds and not trial.unmet:
@@ -319,6 +316,12 @@ def _is_vacuous(goal: Term, needed: Mapping[Term, PaperFact]) -> bool:
     opposite = goal.args[1] < goal.args[0] if goal.op in ("le", "lt", "eq") and is_numeric(goal.args[0].sort) else FALSE
     ctx = _context(BRIEF, *needed)
     return any(ctx.attempt(absurdity, Reach.COMPARISON) for absurdity in (FALSE, opposite))
+
+
+def _bounds_a_function(statement: Term) -> bool:
+    """As ℓ(h, z) ≤ 1 for all z does. That makes large deviations rare, and pins nothing."""
+    core = unquantified(statement)
+    return core != statement and core.op == "le" and sorted(side.op for side in core.args) == ["app", "num"]
 
 
 def _with_room(condition: Term) -> Term:

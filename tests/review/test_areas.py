@@ -21,6 +21,8 @@ TRUE = {
     + GHOST
     + r"\]",
     "a supremum split in two": rf"\[ {GHOST} \le 2 {HALF} \]",
+    "Hoeffding for a drawn sample": r"Let $0 \le f(z) \le 1$ for all $z$. \[ \Pr_{S \sim D^m}"
+    r"[|\E_{z \sim D} f(z) - \frac1m \sum_{i=1}^m f(z_i)| > \epsilon] \le 2 e^{-2 m \epsilon^2} \]",
     "bold letters": r"\[ \mathbf I(X : Y) \le \mathbf H(X) \]",
     "Hoeffding": SAMPLE + DEVIATION + r"2 e^{-2 n \epsilon^2}. \]",
     "Chebyshev": r"Let $X_1, \dots, X_n$ be i.i.d. with mean $\mu$ and variance $v$. "

@@ -34,6 +34,8 @@ STEPS = {
         \[ \sum_{a \in A} (f(a) + 1) = ‹¦2› M + \sum_{a \in A} f(a) \]""",
     "a sum that shows no range": r"""\[ \sum_i (x_i + c) = \sum_i x_i + ‹¦2› n c \]""",
     "a set's own letter": r"""\[ \sum_{s \in \mathcal S} (c + f(s)) = ‹¦2› S c + \sum_{s \in \mathcal S} f(s) \]""",
+    "a definition at every sample": r"""Let $S = (z_1, \dots, z_m)$ be random. We bound $\E[\Phi(S)]$.
+        Define $\hat R_S = \sum_{i=1}^m f(z_i)$. \[ \E_S \hat R_S = ‹¦2› \E_S \sum_{i=1}^m f(z_i) \]""",
     "a part of the mass": r"""Let $p$ be a distribution. Then \[ \sum_{i: p(i) > q} p(i) \le ‹1¦1/2› \]""",
     "weights in Jensen's inequality": r"""Let $f$ be ‹convex¦concave›. Let $w$ be a probability vector. Then
         \[ f(\sum_{x \in \mathcal X} w_x v_x) \le \sum_{x \in \mathcal X} w_x f(v_x) \]""",

@@ -37,6 +37,10 @@ def reading_of(
 
     Its term is the conjunction of the statements. `first` is the index at which its sequence starts.
     """
+    if said.role == "defined" and said.equation:
+        # What is defined as a function of a sample is so for every sample, and not only at the random one.
+        samples = {sample for sample, _ in letters.samples.values()} & letters_in(said.equation.left) - said.subject
+        letters = replace(letters, random=letters.random - samples) if samples else letters
     with suppress(Unread, SortError):
         if isinstance(said.content, SourceStep):
             found = _claimed_by(said.content, _with_own(whole(said.content), letters), said.role == "defined")

@@ -159,7 +159,9 @@ def of_subsets(claim: Term) -> Iterator[GeneralFact]:
     for (node, own), other in product(sums.items(), dict.fromkeys(sums.values())):
         index, span, body = unbind(node)
         members = {part for part in body.walk() if part.op == "app" and part.args[1:] == (own, index)}
-        if own is other or len(members) != 1 or not replace(body, min(members), ZERO).free.isdisjoint({own, index}):
+        if own is other or len(members) != 1:
+            continue
+        if not replace(body, min(members), var("any member", min(members).sort)).free.isdisjoint({own, index}):
             continue
         moved = substitute(node, {own: other})
         inside = forall(x, is_member(x, other) >> is_member(x, own))

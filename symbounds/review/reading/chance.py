@@ -475,8 +475,10 @@ def _draw(
         return variable, counting, values
     is_sign = bool({name, name + "_"} & scope.letters.signs)
     if source is None and not is_vector and (is_sign or (is_sequence and name == "sigma")):
-        sums = [operator_binding(node, body, scope).bounds for node in body.walk() if node.value == "∑"]
-        ends = [own[0].high for own in sums if own and own[0].high and own[0].low and written(own[0].low) == "1"]
+        own = free_names(*(one.sub for one in body.walk() if one.sub and is_letter(one) and name_of(one) == name))
+        sums = (operator_binding(node, body, scope).bounds for node in body.walk() if node.value == "∑")
+        bounds = [bound for each in sums for bound in each if name_of(bound.target) in own]
+        ends = [bound.high for bound in bounds if bound.high and bound.low and written(bound.low) == "1"]
         last = target[-1].sub if len(target) > 2 else ends[0] if ends else None
         if not is_sequence:
             return variable, FAIR_SIGN, values

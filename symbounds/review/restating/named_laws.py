@@ -27,11 +27,12 @@ def restated(claim: Term, setting: StepContext, known: Gatherer) -> StepContext 
 
 def means_of_terms(means: Sequence[Term], laws: Sequence[GeneralFact], words: str) -> dict[PaperFact, Term]:
     """What the laws make of the mean of each term inside these means: a fact in words for each place, and its term."""
-    found: dict[str, list[Term]] = {}
+    found: dict[PaperFact, list[Term]] = {}
     for (index, mean), law in product((term for whole in means for term in _terms(whole)), laws):
+        said = in_words(f"{words} {law.fact.source}", law.fact.source)._replace(provisos=law.fact.provisos)
         for rewritten in law.rewritings(mean):
-            found.setdefault(law.fact.source, []).extend(forall(index, fact.statement) for fact in rewritten.facts)
-    return {in_words(f"{words} {source}", source): conj(*own) for source, own in found.items()}
+            found.setdefault(said, []).extend(forall(index, fact.statement) for fact in rewritten.facts)
+    return {said: conj(*own) for said, own in found.items()}
 
 
 def has_named_law(term: Term) -> bool:

@@ -56,7 +56,7 @@ def restated(claim: Term, setting: StepContext, known: Gatherer) -> StepContext 
             names = ", ".join(sorted(spell(letter_of(one)).text + "ᵢ" for one in families))
             kind = "" if CHANCE in apart.args[1].free else " random signs"
             values[mean], said[in_words(f"the {names} are independent{kind}", source)] = apart, None
-    if not values:
+    if not values and next(_uses(whole), None) is None:
         return None
     laws = known.laws(Reading(whole))
     facts = (one.fact for one in best_instances(laws, whole, _MOST_FACTS))
