@@ -9,7 +9,7 @@ from symbounds.review.context.remarks import Default
 from symbounds.review.context.setting import CONVENTION, StepContext, head
 from symbounds.review.reading import COORDINATE, OUTCOME, Letters, letter_of
 from symbounds.review.results import Condition
-from symbounds.terms import INT, ONE, REAL, Term, ordered, unbind
+from symbounds.terms import INT, ONE, REAL, Term, exp, ordered, unbind
 
 _WORDS: dict[Default, str] = {
     "number": "is a real number",
@@ -29,7 +29,7 @@ def doubted_defaults(claim: Term, used: StepContext, letters: Letters) -> Iterat
     # An order shows that its terms are real, but not what stands between bars or under an even power.
     hidden = (one for one in claim.walk() if one.op == "abs" or (one.op == "ipow" and one.value % 2 == 0))
     unordered = numbers if claim.op == "eq" else set().union(*map(_operands, hidden)) & numbers
-    constants = {"pi" if one.op == "pi" else "e" for one in claim.walk() if one.op == "pi" or _is_e(one)}
+    constants = {"pi" if one.op == "pi" else "e" for one in claim.walk() if one.op == "pi" or one == exp(ONE)}
     has_coins = any(one.op == "two_point" for one in claim.walk())
     leaned_on: dict[Default, set[str]] = {
         "number": unordered - _evidently_real(claim) | constants,
@@ -45,10 +45,6 @@ def doubted_defaults(claim: Term, used: StepContext, letters: Letters) -> Iterat
     assumed = {(fact.source, letter_of(one)) for fact in used.stated if fact.firm for one in fact.statement.free}
     for source in sorted({source for source, _ in assumed & letters.qualified}):
         yield Condition(f"the hypothesis holds here in full, whatever {source} says of it", CONVENTION)
-
-
-def _is_e(term: Term) -> bool:
-    return term.op == "exp" and term.args[0] == ONE
 
 
 def _operands(term: Term) -> set[str]:

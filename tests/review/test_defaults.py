@@ -55,6 +55,7 @@ import pytest
         (r"Let $g_t = 0$ for all other $t$. \[ \sum_{t=1}^T g_t = 0 \]", "the hypothesis holds"),
         (r"Let $\lambda$ be determined by $X$. \[ \E[\lambda X] = \lambda \E[X] \]", "λ is not random"),
         (r"Let $\sigma_i$ be dependent random signs. \[ \E_\sigma[(\sum_{i=1}^n \sigma_i)^2] = n \]", "σ has fair"),
+        (r"Take a \emph{rotation} $R$. \[ RS - SR = 0 \]", "R is a real number"),
         (r"Fix a policy $\pi$. \[ \pi \ge 3 \]", "π is a real number"),
         (r"Assume $|X| \le K$. \[ K \le K^2 \]", "K has its usual range"),
         (r"The adversary chooses $c$. \[ \E[c X] = c \E[X] \]", "c is not random"),

@@ -138,7 +138,7 @@ def _by_words(letter: str, clause: str, place: Place) -> Iterator[Remark]:
     if stems & {"sign", "rademacher"} and not stems <= OF_SIGNS:
         yield Remark(letter, "fair", "unclear", place)
     is_known = stems <= OF_NUMBERS
-    if SCALAR.search(clause) and (is_known or not (_is_large(letter) or _PROPER_NAME.search(clause))):
+    if SCALAR.search(clause) and (is_known or not (letter[0].isupper() or _PROPER_NAME.search(clause))):
         yield Remark(letter, "number", "confirms", place)
     elif not is_known:
         yield Remark(letter, "number", "unclear", place)
@@ -176,7 +176,7 @@ def _by_relation(letter: str, sign: str, value: Node) -> Iterator[tuple[Default,
         if _WIDER_SET.search(written(value)):
             yield "single", "denies"
     elif sign in ("<", "<=", ">", ">="):
-        if not _is_large(letter):  # Matrices are ordered too.
+        if not letter[0].isupper():  # Matrices are ordered too.
             yield "number", "confirms"
     elif sign not in ("==", "!=", "~", "→", "≈") or (sign == "==" and _may_be_no_number(letter, value)):
         yield "number", "unclear"
@@ -197,10 +197,6 @@ def _counts(formula: Node) -> set[str]:
     return {name_of(one) for one in found if one and one.kind == "name"} & COUNTS
 
 
-def _is_large(letter: str) -> bool:
-    return letter[0].isupper()
-
-
 def _may_be_no_number(letter: str, value: Node) -> bool:
     """A tuple, a formula with a factor i, or a capital that is given by capitals, an outer product or a gradient."""
     nodes = list(value.walk())
@@ -208,7 +204,7 @@ def _may_be_no_number(letter: str, value: Node) -> bool:
     is_complex = any(written(one) == "i" for one in factors) and not any(one.sub for one in nodes)
     is_made_of_capitals = all(is_capital(one) and not one.sub for one in nodes if one.kind == "name")
     is_outer = any(is_transpose(one) or one.value == "∇" for one in nodes)
-    is_matrix = _is_large(letter) and value.kind != "number" and (is_made_of_capitals or is_outer)
+    is_matrix = letter[0].isupper() and value.kind != "number" and (is_made_of_capitals or is_outer)
     return is_complex or is_matrix or value.inside.kind == "list"
 
 
@@ -221,12 +217,10 @@ def _subjects(node: Node) -> Iterator[str]:
         yield from (letter for item in node.parts for letter in _subjects(item))
     elif node.kind == "relation":
         yield from _subjects(node.parts[node.parts[0].kind == "number"])
-    elif node.kind in ("separated", "quantified") or (node.kind == "product" and _is_applied(node)):
+    elif node.kind in ("separated", "quantified") or (
+        node.kind == "product" and [one.value for one in node.parts[1:]] == ["("]
+    ):
         yield from _subjects(node.parts[0])
-
-
-def _is_applied(product: Node) -> bool:
-    return len(product.parts) == 2 and product.parts[1].value == "("
 
 
 def _parsed(formula: Text) -> Node | None:

@@ -18,21 +18,18 @@ _PARAMETERS = """constant parameter number real integer natural scalar value pos
 _VARIABLES = """random variable independent identically distributed i.i.d iid bounded function convex concave valued
     gaussian"""
 _ASIDES = """almost surely everywhere uniformly always throughout further furthermore moreover addition without loss
-    generality simplicity brevity convenience notation particular general choice equivalently constant"""
+    generality simplicity brevity convenience notation notational particular general choice equivalently constant"""
 _SEQUELS = """a an the all any each every some for if when as in by is are be hold given fixed arbitrary respectively
     i.e s.t a.s w.l.o.g above below again since because"""
 _OPTIMA = """minimize minimise minimizer minimiser maximize maximise maximizer maximiser over unique global function
     objective loss risk empirical"""
 _SIGNS = "rademacher random sign variable vector sequence independent i.i.d iid uniform uniformly fair symmetric"
 _ENDING = re.compile(r"(?:ing|i?e[sd]|s|y|e)$")
-_WORD = re.compile(r"\\[A-Za-z]+(?:\{[^{}]*\})?|([A-Za-z]+(?:\.[a-z]\b)*)")
+_WORD = re.compile(r"\\\w*(?:ref|cite)\w*\{[^{}]*\}|\\[A-Za-z]+|'s\b|([A-Za-z]+(?:\.[a-z]\b)*)")
 
 
 def stems_of(words: str) -> set[str]:
-    """
-    >>> sorted(stems_of("Setting i.i.d. rates"))
-    ['i.i.d', 'rat', 'set']
-    """
+    """Setting and sets are both set."""
     stems = (_ENDING.sub("", word.lower()) or word for word in _WORD.findall(words) if word)
     return {re.sub(r"(.)\1$", r"\1", stem) for stem in stems}
 
