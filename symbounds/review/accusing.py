@@ -244,10 +244,11 @@ def _even_if_provable(inquiry: Inquiry) -> Alarms:
 
 
 def _with_the_facts(inquiry: Inquiry) -> Alarms:
-    """A link of a chain may cite an earlier claim word for word."""
+    """A link of a chain may cite an earlier claim word for word. A name may be given a second formula."""
     is_link = inquiry.situation.before is not None or inquiry.situation.is_followed
-    is_update = _is_assignment(inquiry) and inquiry.claim.args[0] in inquiry.claim.args[1].walk()
-    if not is_update:
+    is_update = inquiry.claim.args[0] in inquiry.claim.args[1].walk()
+    is_derived = _follows_on(inquiry) or any(one.kind == "proof" for one in inquiry.situation.display.within)
+    if not _is_assignment(inquiry) or (is_derived and not is_update):
         yield with_a_sharp_repair(inquiry, may_repeat=is_link or _follows_on(inquiry))
 
 

@@ -95,3 +95,18 @@ def test_a_bound_is_not_backwards_if_it_holds_far_out(verdicts, step):
 def test_a_step_is_not_held_against_half_of_a_sentence(verdicts, more, is_suspect):
     found = verdicts(rf"We have $a \le 2 s${more}. Then \[ a^2 / n \le s^2 / n \]")
     assert (found[-1] == "suspect") == is_suspect
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"For the first law, \[ u = (x/c)^k . \] The second law has \[ u = (c/x)^k \]",
+        r"\[ \lim_{n \to \infty} f(n) = \inf \{ f(n) : n \ge 1 \} \]",
+        r"\[ H = (s_0, \dots, a_{t-1}) \]",
+        r"\[ \Pr[S > t] \le \exp(-t^2/v^2) \] for small deviations, and \[ \Pr[S > t] \le \exp(-t/v^2) \] beyond.",
+        r"\[ \Pr[A] \le e^{-n p \delta^2/3} \] whereas \[ \Pr[B] \le e^{-2 n p^2 \delta^2} \]",
+        r"Fix $j$. \[ \sum_{i=1}^n |x_{ij}| \le \sum_{i=1}^n c_j \]",
+    ],
+)
+def test_a_formula_that_only_looks_like_a_miscopy_is_not_accused(verdicts, body):
+    assert "suspect" not in verdicts(body)

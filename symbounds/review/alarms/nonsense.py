@@ -12,7 +12,8 @@ from symbounds.review.reading.names import is_dots, is_letter, name_of, written
 from symbounds.review.source.document import Fault, SourceStep
 
 _NO_EQUALS_SIGN = re.compile(r"[a-z][ -][01]")
-_INEXACT = re.compile(r"lim|\b[Oo]\b")
+_INEXACT = re.compile(r"lim|\b[Oo]\b|\\(?:sup|inf|max|min|sum|int|big[cu])(?![a-z]?ty)")
+"""A side with one of these may bind the letter of a limit, or need not."""
 _LONG = 5
 """Tokens. A shorter entry may be repeated on purpose, as in max{a, a} = a."""
 
@@ -28,7 +29,8 @@ def nonsense(step: SourceStep, before: Side, side: Side, is_last: bool) -> Itera
     if limit.value == "lim" and limit.sub and "∞" in tokens_in(limit.sub) and not _INEXACT.search(side.text.tex):
         indices = {node.sub for node in side.tree.walk()}  # An index may stand for the whole sequence.
         loose = {name_of(node) for node in free_letters(side.tree) if node not in indices} - before.free
-        for name in bound_by([limit], 0) & loose if step.relation != "other" and not side.means else ():
+        is_plain = not (side.means or step.conditions)
+        for name in bound_by([limit], 0) & loose if step.relation != "other" and is_plain else ():
             yield fault_at(side, side.tree, f"the limit is over {shown(name)}, which is free on the other side")
     if step.relation in ("=", ":="):
         yield from (fault_at(side, side.tree, message, "nonsense") for message in _optimum_for_point(before, side))
@@ -45,7 +47,8 @@ def _in_a_part(node: Node, ends_display: bool) -> Iterator[str]:
     if node.kind == "list" and len(node.parts) > 2 and is_dots(node.parts[-2]):
         runs = node.parts[:-2], node.parts[-1:]
         ours, theirs = ({x.value for part in run for x in part.walk() if is_letter(x) and x.sub} for run in runs)
-        if len(ours) == len(theirs) == 1 and ours != theirs:
+        is_cut = any(x.sub and x.sub.kind == "sum" for x in node.parts[-1].walk())  # As the history s₁, …, aₜ₋₁ is.
+        if len(ours) == len(theirs) == 1 and ours != theirs and not is_cut:
             yield f"a list starts with {shown(min(ours))} and ends with {shown(min(theirs))}"
     for head, call in pairwise(factors):
         inside = call.parts[0] if call.kind == "group" else call

@@ -68,6 +68,8 @@ def _idle_sums(display: Display, trees: Mapping[Text, Node], free: Mapping[Text,
         if sign.sup and len(names) == 1 and not any(name_of(node) in names or node.kind == "opaque" for node in used):
             indices = free_names(*body) & free[text] & (counters | {name_of(sign.sup)})
             indices -= free_names(*filter(None, [sign.sup if is_bound else sign.sup.sub]))
+            # What the first side of a bound has free is fixed, and may bound each term.
+            indices -= free.get(bounds[0].left, set()) if bounds and text != bounds[0].left else set()
             indexed = (node for node in used if is_letter(node) and node.sub and indices & free_names(node.sub))
             idle += [(text, sign, node) for node in indexed]
             if not bounds and names == {name_of(sign.sup) + "'"} and name_of(sign.sup) in free_names(*body):
