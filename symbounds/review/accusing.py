@@ -239,7 +239,12 @@ def _even_if_provable(inquiry: Inquiry) -> Alarms:
     """An added range may save a slip in Markov's inequality, and an earlier claim may fix an identity's letter."""
     if inquiry.claim.op in ("le", "lt"):
         yield under_the_mean(inquiry.claim, inquiry.setting)
-    elif inquiry.found.held and len(inquiry.claim.free) == 1 and not inquiry.setting.meanings:
+    elif (
+        inquiry.claim.op == "eq"
+        and inquiry.found.held
+        and len(inquiry.claim.free) == 1
+        and not inquiry.setting.meanings
+    ):
         yield as_an_identity(inquiry.claim, inquiry.setting, needs_repair=True)
 
 

@@ -105,8 +105,13 @@ def test_a_step_is_not_held_against_half_of_a_sentence(verdicts, more, is_suspec
         r"\[ H = (s_0, \dots, a_{t-1}) \]",
         r"\[ \Pr[S > t] \le \exp(-t^2/v^2) \] for small deviations, and \[ \Pr[S > t] \le \exp(-t/v^2) \] beyond.",
         r"\[ \Pr[A] \le e^{-n p \delta^2/3} \] whereas \[ \Pr[B] \le e^{-2 n p^2 \delta^2} \]",
+        r"In round $t$ we play \[ w = \sum_{s=1}^m a_s g_{t,s} \]",
         r"Fix $j$. \[ \sum_{i=1}^n |x_{ij}| \le \sum_{i=1}^n c_j \]",
     ],
 )
 def test_a_formula_that_only_looks_like_a_miscopy_is_not_accused(verdicts, body):
     assert "suspect" not in verdicts(body)
+
+
+def test_a_range_up_to_infinity_is_judged_without_a_fault(steps):
+    assert not any("fault" in (step["reason"] or "") for step in steps(r"\[ f = 1, \qquad -\infty < y < \infty \]"))

@@ -171,7 +171,7 @@ def _escaped(step: SourceStep, before: Side, side: Side, new: set[str]) -> Itera
     groups = (node for node in side.tree.walk() if node.kind == "group" and is_letter(node.parts[0]))
     lists = ([one] for one in groups if one.sub or one.value == r"\{" or side.functions <= {"diag"})
     covered = {node for body in (*means, *lists) for part in body for node in part.walk()}
-    is_open = any(x.value == "∫" or (x.value in ("∑", "sup", "inf") and not x.sub) for x in side.tree.walk())
+    is_open = any(x.value == "∫" or (x.value in ("∑", "⋃", "⋂", "sup", "inf") and not x.sub) for x in side.tree.walk())
     for letter in free_letters(side.tree) if step.relation in ("=", "<=", "<") and not is_open else ():
         if (name := name_of(letter)) not in new or letter in covered or not _is_outside_all(letter, side):
             continue
@@ -237,7 +237,8 @@ def _unbound_index(before: Side, side: Side, new: set[str], is_first: bool) -> I
     The t of r_{t+k} is where the sum starts, and the i of Ax = ∑_j A_ij x_j picks an entry of the other side.
     The text's "round t" fixes nothing in a total over all the rounds s.
     """
-    is_total = is_first and any(sign.sup and names in ({"s"}, {"tau"}) for sign, names, _ in side.operators)
+    totals = (sign.sup for sign, names, _ in side.operators if sign.sup and names in ({"s"}, {"tau"}))
+    is_total = is_first and any(written(end) in ("n", "T") for end in totals)
     new = (new | {"t"} if is_total else new) - before.names
     whole = {name_of(node) for node in free_letters(before.tree) if not node.sub}
     free = free_letters(side.tree) if any(sign.value == "∑" for sign, _, _ in side.operators) else ()
@@ -310,6 +311,7 @@ def _idle(side: Side, neighbours: Sequence[Side], near: Sequence[Side]) -> Itera
         strangers = own if is_fixed else []
         if sign.value == "∑" and sign.sup and name in ("i", "j") and not own and "∃" not in side.tokens:
             indices = [node for node in free if written(node) in {"i", "j"} - {one.value for one in sign.walk()}]
+            indices = [node for node in indices if not any(written(node) in one.free for one in neighbours)]
             strangers += [node for node in free if node.sub in indices and written(node) not in elsewhere]
         if not own and not any(name_of(node) == name for node in _after(sign, side)):
             family = next((family for family in _FAMILIES if name in family), set())

@@ -44,6 +44,15 @@ def _has_an_unread_condition(inquiry: Inquiry, _: Alarm) -> bool:
     return not inquiry.situation.are_conditions_read
 
 
+def _is_a_range(inquiry: Inquiry, alarm: Alarm) -> bool:
+    """Whether it is the first half of −α < k < α², and is turned round only by what was said of k elsewhere."""
+    claim, situation = inquiry.claim, inquiry.situation
+    if alarm.repair is None or alarm.repair.kind != "relation" or claim.op not in ("le", "lt"):
+        return False
+    first, second = claim.args[::-1] if claim.flipped else claim.args
+    return situation.before is None and situation.is_followed and second.op == "var" and second not in first.free
+
+
 def _has_a_loose_constant(inquiry: Inquiry, _: Alarm) -> bool:
     """In a paper that speaks of universal constants, C + C ≤ C is right."""
     if inquiry.claim.op == "eq" or not inquiry.situation.strays.has_loose_constants:
@@ -220,6 +229,7 @@ _BY_THE_TEXT = (
     (hedges.is_disowned, "The text says that it is not exactly true."),
     (hedges.is_eventual, "The text says that it holds only for large or small values."),
     (hedges.is_a_requirement, "The text makes it a condition to be met."),
+    (_is_a_range, "It gives a range to a letter."),
     (_has_a_loose_constant, "Its constant may change from line to line."),
     (hedges.may_use_a_property, "It may rest on a property that the text gives in words."),
 )
