@@ -34,6 +34,9 @@ FAULTS = [
     (r"\[ S = a \sum_{k \in K} \]", "nothing after it"),
 ]  # fmt: skip
 INNOCENT = [
+    r"In round $t$ we play \[ w = \sum_{s=1}^m a_s g_{t,s} \]",
+    r"\[ \sum_{i=1}^m |u_{ij}| \le \sum_{i=1}^m c_j \]",
+    r"\[ \frac12 a v^2 + u = E + u \]",
     r"\[ \E[(U - V)^2] = 2 \E[(U - V)_+^2] \]",
     r"\[ v = (s_0, a_0, \dots, s_m) \]",
     r"\[ \lim_{m \to \infty} a_m = \sup a_m \]",

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from symbounds.notation.grammar.tree import Node, factors_of
 from symbounds.review.alarms.miscopies import Miscopies
 from symbounds.review.alarms.nonsense import nonsense
-from symbounds.review.alarms.sides import Side, fault_at, parsed, shown
+from symbounds.review.alarms.sides import Side, fault_at, parsed, shown, tokens_in
 from symbounds.review.reading.binders import bound_by, chance_kind, free_letters, free_names, is_binder
 from symbounds.review.reading.names import is_dots, is_letter, name_of, written
 from symbounds.review.source.document import Display, Document, Fault, Prose, SourceStep, inline_formulas
@@ -102,7 +102,8 @@ class Strays:
         """An equation trades a letter for a capital that is nowhere else in the paper."""
         arrived = side.free - before.names - side.functions
         is_traded = len(arrived) == 1 and before.free - side.names - before.functions
-        for letter in free_letters(side.tree) if is_traded and before.tokens[_FEW_LETTERS:] and side.tokens[1:] else ():
+        inner = (one for one in free_letters(side.tree) if one not in (side.tree, *side.tree.parts))  # Not a new name.
+        for letter in inner if is_traded and before.tokens[_FEW_LETTERS:] else ():
             name = written(letter)
             if name in new & arrived and self.capitals[name] == 1 and _is_outside_all(letter, side):
                 yield fault_at(side, letter, f"{name} is on one side only, and nowhere else in the paper")
@@ -235,11 +236,10 @@ def _unbound_index(before: Side, side: Side, new: set[str], is_first: bool) -> I
     """An index beside a sum's own, which the other side of the equation lacks and the text has not fixed.
 
     The t of r_{t+k} is where the sum starts, and the i of Ax = ∑_j A_ij x_j picks an entry of the other side.
-    The text's "round t" fixes nothing in a total over all the rounds s.
+    The text's "round t" fixes nothing in a total R(n) over all the rounds s up to n.
     """
-    totals = (sign.sup for sign, names, _ in side.operators if sign.sup and names in ({"s"}, {"tau"}))
-    is_total = is_first and any(written(end) in ("n", "T") for end in totals)
-    new = (new | {"t"} if is_total else new) - before.names
+    ends = {name_of(sign.sup) for sign, names, _ in side.operators if sign.sup and names in ({"s"}, {"tau"})}
+    new = (new | {"t"} if is_first and ends & before.free else new) - before.names
     whole = {name_of(node) for node in free_letters(before.tree) if not node.sub}
     free = free_letters(side.tree) if any(sign.value == "∑" for sign, _, _ in side.operators) else ()
     in_scripts = {name_of(node) for sign, _, _ in side.operators for node in sign.walk()}
@@ -310,8 +310,7 @@ def _idle(side: Side, neighbours: Sequence[Side], near: Sequence[Side]) -> Itera
         is_fixed = sign.value in _OPTIMA and name in elsewhere and all(written(node) == f"{name}_0" for node in own)
         strangers = own if is_fixed else []
         if sign.value == "∑" and sign.sup and name in ("i", "j") and not own and "∃" not in side.tokens:
-            indices = [node for node in free if written(node) in {"i", "j"} - {one.value for one in sign.walk()}]
-            indices = [node for node in indices if not any(written(node) in one.free for one in neighbours)]
+            indices = [node for node in free if written(node) in {"i", "j"} - fixed - {*tokens_in(sign)}]
             strangers += [node for node in free if node.sub in indices and written(node) not in elsewhere]
         if not own and not any(name_of(node) == name for node in _after(sign, side)):
             family = next((family for family in _FAMILIES if name in family), set())
