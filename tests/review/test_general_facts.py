@@ -30,6 +30,8 @@ STEPS = {
     "a brace inside an operator": r"""\[ a - c = \mathop{\underbrace{a - b}}\limits_{\text{one part}} ‹+¦-› b - c \]""",
     "a union before a relation": r"""\[ \Pr(\big‹cup¦cap›_{k=1}^K X_k > t) \ge \Pr(X_1 > t) \]""",
     "a minimiser in words": r"""Let $u$ be a ‹¦local› minimiser of $f$. Then \[ f(u) - c \le f(w) - c \]""",
+    "a best vector": r"""Let $\hat w = \arg\‹min¦max›_w F(w)$. Then
+        \[ \|\hat w - u\| + F(\hat w) \le \|\hat w - u\| + F(u) \]""",
     "a listed set": r"""Let $A = \{a_1, \dots, a_M\}$. Then
         \[ \sum_{a \in A} (f(a) + 1) = ‹¦2› M + \sum_{a \in A} f(a) \]""",
     "a sum that shows no range": r"""\[ \sum_i (x_i + c) = \sum_i x_i + ‹¦2› n c \]""",

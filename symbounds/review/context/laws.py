@@ -17,6 +17,7 @@ from symbounds.review.context.setting import NOTATION, PaperFact, unquantified
 from symbounds.review.evidence.floats import compiled, spend
 from symbounds.review.reading import COORDINATE
 from symbounds.review.reading.optima import stationary_point
+from symbounds.review.reading.symbols import VECTOR
 from symbounds.rewriting.parts import mapped_as_printed
 from symbounds.terms import (
     INT,
@@ -36,6 +37,7 @@ from symbounds.terms import (
     is_numeric,
     opened,
     ordered,
+    sequence,
     substitute,
     unbind,
     var,
@@ -83,6 +85,9 @@ class GeneralFact:
             else:
                 guards, core = guards + conjuncts(core.args[0]), core.args[1]
         for hole in ordered(holes):
+            if hole.sort == VECTOR:  # Written by its coordinates, it would match no other vector.
+                spelt_out = sequence(COORDINATE, hole[COORDINATE])
+                core, *guards = (replace(part, spelt_out, hole) for part in (core, *guards))
             # The step's own index may not be known to be an integer. Of an argument, that has to be asked.
             is_subscript = any(hole in node.free for node in core.walk() if _is_subscripted(node))
             is_granted = is_subscript and (core.op == "eq" or not self.fact.firm)

@@ -213,6 +213,11 @@ class _Usage:
             self.found["ordered"].update(_key(side) for side in node.parts if is_letter(side))
         if node.signs in (("==",), (":=",), ("←",)) and is_letter(left):
             self.equations.append((left, right))
+        if node.signs in (("==",), (":=",), ("in",)) and is_letter(left) and written(right).startswith("arg"):
+            # The best point is a vector just if the points that it is chosen from are.
+            operator = next((one for one in factors_of(right)[0] if one.sub), right)
+            for bound in binding_of(operator.sub).bounds[:1] if operator.sub else ():
+                self.arguments[_key(left), "best of all"].update((shape_key(left), shape_key(bound.target)))
         script = left.sup or left.sub
         is_update = (
             node.signs in (("==",), (":=",), ("←",)) and is_letter(left) and script and script.inside.kind == "sum"
