@@ -3,6 +3,7 @@
 import pytest
 
 SLIPS = [
+    (r"Let $g$ be convex. \[ g\Big(\frac1n \sum_{i=1}^n u_i\Big) \ge \frac1n \sum_{i=1}^n g(u_i) \]", "≥ should be ≤"),
     (
         r"Let $Y \in [u, v]$ be a random variable with $\E[Y] = 0$. \[ \E[e^{s Y}] \le e^{s^2 (v - u)^2 / 16} \]",
         "16 should be 8",
@@ -47,3 +48,8 @@ def test_a_step_with_no_sharp_repair_is_not_accused(verdicts, body):
 def test_an_event_may_be_mended_to_its_complement(steps):
     (step,) = steps(r"\[ \Pr(A) = \Pr(A | B) \Pr(B) + \Pr(A | B^c) \Pr(B) \]")
     assert step["verdict"] == "suspect" and "should be not B" in step["reason"]
+
+
+def test_a_counterexample_may_have_fair_signs(steps):
+    (step,) = steps(r"Let $s_i$ be Rademacher variables. \[ \E[(\sum_{i=1}^n s_i u_i)^2] = 3 \sum_{i=1}^n u_i^2 \]")
+    assert step["verdict"] == "suspect" and step["witness"]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from symbounds import matching
+from symbounds.review.alarms.residues import is_mean
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, unquantified
 from symbounds.review.evidence.worlds import is_indexed, is_random
@@ -13,7 +14,7 @@ from symbounds.terms import REAL, ZERO, Term, eq, forall, integral, opened, orde
 
 
 class Extreme(NamedTuple):
-    """Drawn values cannot make a mean meet its bound, so `bounds` pairs each such mean with what is put for it."""
+    """Drawn values cannot make many means meet one bound, so `bounds` pairs such a mean with what is put for it."""
 
     setting: StepContext
     bounds: tuple[tuple[Term, Term], ...] = ()
@@ -42,7 +43,7 @@ def at_its_extremes(setting: StepContext, premises: Collection[PaperFact]) -> Ex
         core = unquantified(fact.statement)
         if fact not in premises and not _is_bound(fact):
             facts.append(fact)
-        elif core.op in ("le", "lt") and core.args[0].op == "integral" and core.args[0].args[1].op != "range":
+        elif core is not fact.statement and core.op in ("le", "lt") and is_mean(core.args[0]):
             bounds.append((core.args[0], core.args[1]))
         else:
             facts.append(fact._replace(statement=_for_each(fact.statement)))

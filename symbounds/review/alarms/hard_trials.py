@@ -24,7 +24,7 @@ from symbounds.review.verifying import has_several_draws
 from symbounds.terms import Term
 
 FEWEST_FAILED, GOOD_FIT = 3, 5
-_WORLDS, _MOST_PREMISES = 12, 3
+_WORLDS, _MOST_PREMISES, _WHOLE_FIT = 12, 3, 9
 
 
 class HardTrial(NamedTuple):
@@ -60,12 +60,13 @@ def _is_sound(trial: Trial) -> bool:
 
 
 def _premises(inquiry: Inquiry, trial: Trial) -> Iterator[PaperFact]:
-    """Those that rule out a failure. One with a condition may be a definition, which is met for other values."""
+    """Those that fit closely or rule out a failure. One with a condition may be meant for other values."""
     laws = laws_for(inquiry.reading, inquiry.situation.conditions, inquiry.gatherer, inquiry.step.chain)
     for fact, guards, fit in best_instances(laws, inquiry.claim, _WORLDS):
         core = core_of(fact.statement)
         is_usable = is_comparison(core) and (core.op == "eq" or inquiry.claim.op != "eq") and (fact.firm or not guards)
-        if fit > GOOD_FIT and is_usable and not all(world.holds(fact.statement) for world in trial.failed[:4]):
+        is_telling = fit > _WHOLE_FIT or not all(world.holds(fact.statement) for world in trial.failed[:4])
+        if fit > GOOD_FIT and is_usable and is_telling and fact not in inquiry.setting.stated:
             yield fact
 
 

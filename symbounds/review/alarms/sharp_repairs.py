@@ -212,12 +212,12 @@ def _against_the_facts(inquiry: Inquiry, trial: Trial) -> Alarm | None:
     with suppress(Exhausted), trial_budget(BUDGET // 2):
         laws = laws_for(inquiry.reading, own, inquiry.gatherer, inquiry.step.chain)
         likely = (one.fact.statement for one in best_instances(laws, inquiry.claim, 4) if one.fit > GOOD_FIT)
-        if not any(all(not world.holds(one) for world in trial.held[:3]) for one in likely):
+        if not any(not trial.held or not all(world.holds(one) for world in trial.held) for one in likely):
             return None  # No fact rules out the values at which it holds.
         reading, before = replace(inquiry.reading, term=turned.claim), Trial(trial.failed, trial.held)
         for bridge in islice(bridges(reading, own, laws, inquiry.gatherer, before), 1):
             claim = reversed_sign(bridge.claim).claim
-            if not bridge.is_sure or may_be_attained(claim, bridge.setting):
+            if not (bridge.is_sure or bridge.is_close) or may_be_attained(claim, bridge.setting):
                 return None
             strictly = bridge.setting.given(PaperFact(claim.args[1] < claim.args[0], NOTATION))
             seen = unless_stuck(claim, strictly.setup(), FEWEST_WORLDS)

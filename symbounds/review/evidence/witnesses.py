@@ -18,6 +18,7 @@ from symbounds.review.reading import CHANCE, COORDINATE, OUTCOME, letter_of
 from symbounds.terms import (
     FALSE,
     INT,
+    ONE,
     PROP,
     REAL,
     TRUE,
@@ -129,9 +130,12 @@ def _exact(symbol: Term, sort: Sort, world: World) -> Term:
     if sort.parts[-1] == PROP:
         true = (row for row, entry in zip(rows, entries, strict=True) if entry == TRUE)
         return lam(*parameters, disj(FALSE, *(conj(*map(_is_at, parameters, row)) for row in true)))
-    table = entries[0]
+    table, is_sign = entries[0], symbol in world.setup.fair_signs
+    if is_sign:  # Off the table, its mean must still be zero.
+        heads = (row[-1] for row, entry in zip(rows, entries, strict=True) if row[:-1] == rows[0][:-1] and entry == ONE)
+        table = ite(disj(FALSE, *(_is_at(parameters[-1], outcome) for outcome in heads)), 1, -1)
     for row, entry in zip(rows, entries, strict=True):
-        if entry != entries[0]:
+        if row[:-1] != rows[0][:-1] if is_sign else entry != entries[0]:
             table = ite(conj(*map(_is_at, parameters, row)), entry, table)
     return lam(*parameters, table)
 
