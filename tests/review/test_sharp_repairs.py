@@ -3,6 +3,7 @@
 import pytest
 
 SLIPS = [
+    (r"Suppose $m \ge \log(1/\delta) / (2 r^2)$. Then \[ e^{-m r^2} \le \delta \]", "should be"),
     (r"Let $g$ be convex. \[ g\Big(\frac1n \sum_{i=1}^n u_i\Big) \ge \frac1n \sum_{i=1}^n g(u_i) \]", "≥ should be ≤"),
     (
         r"Let $Y \in [u, v]$ be a random variable with $\E[Y] = 0$. \[ \E[e^{s Y}] \le e^{s^2 (v - u)^2 / 16} \]",

@@ -146,7 +146,8 @@ def _is_plausible(repair: Repair, failure: HardTrial, lone: set[Term]) -> bool:
     if is_bound and (lone or (repair.parent.op == "app" and repair.kind != "index")):
         return False
     if repair.kind == "power":
-        return (not is_bound or failure.edge is not failure.trial) and repair.old.op not in ("exp", "log")
+        is_dropped = repair.old.op in ("exp", "log") and repair.new in repair.old.args
+        return (not is_bound or failure.edge is not failure.trial) and not is_dropped
     if repair.kind == "symbol":
         return repair.claim.free >= repair.old.free and (not is_bound or repair.old in repair.new.args)
     return not (is_bound and ZERO in (repair.old, repair.new))
