@@ -3,6 +3,7 @@
 import pytest
 
 SLIPS = [
+    (r"Let $Y \ge 0$. \[ \Pr[Y \ge u] \le \frac{u}{\E[Y]} \]", "should be"),
     (r"Suppose $m \ge \log(1/\delta) / (2 r^2)$. Then \[ e^{-m r^2} \le \delta \]", "should be"),
     (r"Let $g$ be convex. \[ g\Big(\frac1n \sum_{i=1}^n u_i\Big) \ge \frac1n \sum_{i=1}^n g(u_i) \]", "≥ should be ≤"),
     (
@@ -27,6 +28,8 @@ SLIPS = [
     ),
 ]
 INNOCENT = [
+    r"Suppose $u \le v$. By Lemma 4, \[ u \le v / 2 \]",
+    r"Suppose $Y \le Z$. Then \[ \Pr[Y > Z / 2] \le \frac1n \]",
     r"\[ \frac{1}{s_t} - \frac{1}{s_{t-1}} \le \frac{1}{2 s_t} \]",
     r"\[ \E[e^{s Y}] \le 1 + s^2 \E[Y^2] \]",
     r"\[ \frac{k}{k + m} \le \frac{m}{k + m} \]",

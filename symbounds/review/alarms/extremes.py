@@ -41,7 +41,7 @@ def at_its_extremes(setting: StepContext, premises: Collection[PaperFact]) -> Ex
     facts, bounds = [], []
     for fact in setting.facts:
         core = unquantified(fact.statement)
-        if fact not in premises and not _is_bound(fact):
+        if fact not in premises and not is_stated_bound(fact):
             facts.append(fact)
         elif core is not fact.statement and core.op in ("le", "lt") and is_mean(core.args[0]):
             bounds.append((core.args[0], core.args[1]))
@@ -50,7 +50,7 @@ def at_its_extremes(setting: StepContext, premises: Collection[PaperFact]) -> Ex
     return Extreme(replace(setting, facts=tuple(facts)), tuple(bounds))
 
 
-def _is_bound(fact: PaperFact) -> bool:
+def is_stated_bound(fact: PaperFact) -> bool:
     is_stated = fact.source not in (ADDED, CONVENTION, NOTATION)
     return is_stated and unquantified(fact.statement).op == "le" and not is_range(fact.statement)
 

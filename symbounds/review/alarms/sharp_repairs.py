@@ -10,6 +10,7 @@ from functools import cache, partial
 from itertools import islice
 
 from symbounds.errors import SortError
+from symbounds.review.alarms.extremes import is_stated_bound
 from symbounds.review.alarms.failed_steps import BUDGET, FEWEST_WORLDS, Alarm, is_loosely_meant, proved
 from symbounds.review.alarms.hard_trials import FEWEST_FAILED, GOOD_FIT, HardTrial, hard_trials, searched, unaccounted
 from symbounds.review.alarms.inquiry import Inquiry
@@ -26,7 +27,7 @@ from symbounds.review.alarms.near_misses import (
     with_positive_letters,
 )
 from symbounds.review.alarms.rearrangements import is_same
-from symbounds.review.alarms.residues import has_event
+from symbounds.review.alarms.residues import has_event, is_mean
 from symbounds.review.bridging import bridges, laws_for
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.laws import best_instances, quantities
@@ -73,7 +74,11 @@ def _sharp_repairs(claim: Term, failure: HardTrial) -> Iterator[Repair]:
     if not is_bound and (len(trial.failed) < len(trial.held) or settles_a_case(claim, trial)):
         return
     is_beyond_any_range = cache(partial(_is_beyond_any_range, claim, failure))
+    bare = replace(setting.bare(), meanings=setting.meanings)
+    needs_facts = is_bound and len(unaccounted(claim, bare)) > len(lone)
     for repair in _candidates(claim, failure, lone):
+        if needs_facts and holds(repair.claim, bare):  # As a probability is at most 1, whatever is known of it.
+            continue
         if failure.extreme.has_a_coin:
             yield repair
         elif repair.is_slack and not failure.extreme.bounds and not is_beyond_any_range(_scales(repair)):
@@ -154,8 +159,9 @@ def _is_plausible(repair: Repair, failure: HardTrial, lone: set[Term]) -> bool:
 
 
 def _is_needed_in_full(repair: Repair, failure: HardTrial) -> bool:
-    """An event cannot be turned round in part, and a bound on one is sharp only for a law that is seldom drawn."""
-    if repair.rebuild is None or repair.old.sort == PROP or (repair.kind == "ratio" and has_event(repair.claim)):
+    """An event cannot be turned round in part, and Markov's inequality is sharp only for a law that is seldom drawn."""
+    is_markov = repair.kind == "ratio" and has_event(repair.claim) and any(map(is_mean, repair.old.walk()))
+    if repair.rebuild is None or repair.old.sort == PROP or is_markov:
         return not is_constant(repair.claim.args[repair.side], failure.trial)
     with suppress(SortError):
         short = repair.rebuild(repair.new + (repair.old - repair.new) / (2 if _is_rounded(repair) else _LEFT_OUT))
@@ -171,7 +177,8 @@ def _is_rounded(repair: Repair) -> bool:
 
 def _is_idle(repair: Repair, claim: Term, failure: HardTrial, may_repeat: bool) -> bool:
     """No author writes a step that changes nothing. A premise with one change is often its twin, or a finer bound."""
-    cores, bounded = [core_of(fact.statement) for fact in failure.premises], claim.args[claim.flipped]
+    bounded, stated = claim.args[claim.flipped], filter(is_stated_bound, failure.setting.facts)
+    cores = [core_of(fact.statement) for fact in (*failure.premises, *stated)]
     is_copy = any(is_same(repair.claim, one) or (bounded in one.args and one.op != "eq") for one in cores)
     return changes_nothing(repair.claim) or (is_copy and not may_repeat)
 

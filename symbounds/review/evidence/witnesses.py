@@ -132,8 +132,8 @@ def _exact(symbol: Term, sort: Sort, world: World) -> Term:
         return lam(*parameters, disj(FALSE, *(conj(*map(_is_at, parameters, row)) for row in true)))
     table, is_sign = entries[0], symbol in world.setup.fair_signs
     if is_sign:  # Off the table, its mean must still be zero.
-        heads = (row[-1] for row, entry in zip(rows, entries, strict=True) if row[:-1] == rows[0][:-1] and entry == ONE)
-        table = ite(disj(FALSE, *(_is_at(parameters[-1], outcome) for outcome in heads)), 1, -1)
+        ones = (row[-1] for row, entry in zip(rows, entries, strict=True) if row[:-1] == rows[0][:-1] and entry == ONE)
+        table = ite(disj(FALSE, *(_is_at(parameters[-1], outcome) for outcome in ones)), 1, -1)
     for row, entry in zip(rows, entries, strict=True):
         if row[:-1] != rows[0][:-1] if is_sign else entry != entries[0]:
             table = ite(conj(*map(_is_at, parameters, row)), entry, table)
