@@ -253,7 +253,8 @@ def _with_the_facts(inquiry: Inquiry) -> Alarms:
     is_link = inquiry.situation.before is not None or inquiry.situation.is_followed
     is_update = inquiry.claim.args[0] in inquiry.claim.args[1].walk()
     is_derived = _follows_on(inquiry) or any(one.kind == "proof" for one in inquiry.situation.display.within)
-    if not _is_assignment(inquiry) or (is_derived and not is_update):
+    is_named = inquiry.claim.op == "eq" and inquiry.claim.args[0].op in ("var", "app") and not inquiry.situation.before
+    if not is_named or (is_derived and not (is_update and _is_assignment(inquiry))):
         yield with_a_sharp_repair(inquiry, may_repeat=is_link or _follows_on(inquiry))
 
 
