@@ -83,15 +83,20 @@ class Miscopies:
     def _lost_square(self, position: int, before: Side, side: Side) -> Iterator[Fault]:
         """An exponent has λσ², and another near by has λ²σ². A bound on a square may rightly have the first.
 
-        So may a tail bound, which has t/σ² for large t, and pδ² where Hoeffding's has p²δ².
+        So may a tail bound, which has t/σ² for large t, and pδ² where Hoeffding's has p²δ²; but not in
+        the very next line.
         """
         if before.means and ("√" in before.tokens or _find(("^", "2"), before.tokens)):
             return
         near = [one for block in self.formulas[max(position - _NEAR, 0) : position + _NEAR] for one in block]
-        for (name, power), square in sorted(rate for rate in _rates(side) if [k for _, k in rate] == [1, 2]):
+        for (name, power), square in sorted(rate for rate in _rates(side) if [abs(k) for _, k in rate] == [1, 2]):
             twins = [one for one in map(_rates, near) if {(name, 2 * power), square} in map(set, one)]
-            is_rate = name not in ("p", "q", "mu") and square[0] not in "XYZWxyz"
-            if twins and is_rate and all(((name, power), square) not in one for one in twins):
+            is_rate = name not in ("p", "q", "mu") and square[0] not in "XYZWxyz" and min(power, square[1]) > 0
+            if (
+                twins
+                and (is_rate or _rates(before) in twins)
+                and all(((name, power), square) not in one for one in twins)
+            ):
                 message = f"an exponent has {shown(name)} with {shown(square[0])}², and another near by has it squared"
                 yield fault_at(side, side.exponents[0], message, "copy")
 
