@@ -52,7 +52,6 @@ def test_words_excuse_only_what_they_speak_of(verdicts, body):
         r"\E \sup_f \sum_{i=1}^n (f(X_i) - f(Y_i)) = \E \sup_f \sum_{i=1}^n (f(Y_i) - f(X_i))",
         r"B = P(f + c) = P f + c",
         r"B = n (n - 1) a = n^2 a \quad \text{(to leading order)}",
-        r"\begin{array}{cc} 5 & 3 \cdot 4 = 12 \end{array}",
         r"B = \frac{p}{p - 1} \log a + \log q = q \log a + \log \frac{p}{p - 1}",
     ],
 )

@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 
 from symbounds.review.alarms.failed_steps import Alarm
 from symbounds.review.alarms.inquiry import Inquiry
-from symbounds.review.alarms.neighbours import NEIGHBOUR_BUDGET
 from symbounds.review.alarms.residues import has_event
 from symbounds.review.context.conventions import everywhere
 from symbounds.review.context.sentences import Sentence, sentences
 from symbounds.review.context.setting import ADDED, NOTATION, PaperFact
-from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.worlds import is_indexed, is_random
 from symbounds.review.reading import CHANCE, letter_of
 from symbounds.review.verifying import holds
@@ -36,7 +33,6 @@ _SYMMETRIC = _words(r"(?:symmetr(?:ic|y)|(?:same|identical) (?:law|distribution)
 _EQUATIONAL = _words(r"(?:is|are) (?:an? )?(?:even|odd|periodic|idempotent|unitary|(?:orthogonal )?projection)\b")
 _DUAL = _words(r"minimax theorem|duality|saddle")
 _DEPARTS = _words(r"improv|sharper|tighter|better|stronger|instead|in place of|in fact\b|repeating|replacing")
-_OTHER_LEVEL = re.compile(r"1 ?- ?(?!\\delta[ ,.]*$).*\\delta")
 _NEGATIVE = _words(r"(?:is|are|being) (?:\w+ly |always )?(?:negative|non-?positive)\b")
 _BINARY = _words(r"binary|Bernoulli|Boolean|bits\b|indicator|zero-one|projection matri|idempotent")
 _SIGNS = _words(r"binary|Rademacher|signs\b|labels?\b")
@@ -97,17 +93,13 @@ def may_use_a_property(inquiry: Inquiry, alarm: Alarm) -> bool:
 
 
 def departs_from_its_premise(inquiry: Inquiry, alarm: Alarm) -> bool:
-    """Whether it is held against an earlier fact, though it is said to improve on that, or to have another δ."""
-    formulas = (formula.tex for one in inquiry.words if one.is_on_an_event for formula in one.formulas)
-    is_of_the_level = alarm.repair is not None and "delta" in map(letter_of, alarm.repair.parent.free)
-    if not (_says(inquiry, _DEPARTS) or (is_of_the_level and any(map(_OTHER_LEVEL.search, formulas)))):
+    """Whether it is held against an earlier fact, though it is said to improve on that."""
+    if not _says(inquiry, _DEPARTS):
         return False
     bare = alarm.setting.bare()
     premises = (fact for fact in alarm.setting.facts if fact not in bare.facts and fact.source != NOTATION)
-    with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):
-        alone = replace(alarm.setting, facts=bare.facts)
-        return any(premises) and not (alarm.mended is not None and holds(alarm.mended, alone))
-    return True
+    alone = replace(alarm.setting, facts=bare.facts)
+    return any(premises) and not (alarm.mended is not None and holds(alarm.mended, alone))
 
 
 def holds_for_special_values(inquiry: Inquiry, alarm: Alarm) -> bool:
@@ -117,10 +109,8 @@ def holds_for_special_values(inquiry: Inquiry, alarm: Alarm) -> bool:
     claim, setting = (inquiry.claim, inquiry.setting) if alarm.part is None else (alarm.part, alarm.setting)
     indices = (one for one in ordered(claim.free) if one.sort == REAL and one.value in ("i", "j", "k"))
     setting = setting.given(*(PaperFact(eq(one, floor(one)), ADDED, False) for one in indices))
-    with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):
-        cases = (PaperFact(one, ADDED, False) for one in _special_values(inquiry, alarm, claim) if one is not None)
-        return any(holds(claim, setting.given(case)) for case in cases)
-    return False
+    cases = (PaperFact(one, ADDED, False) for one in _special_values(inquiry, alarm, claim) if one is not None)
+    return any(holds(claim, setting.given(case)) for case in cases)
 
 
 def _special_values(inquiry: Inquiry, alarm: Alarm, claim: Term) -> Iterator[Term | None]:
@@ -148,9 +138,7 @@ def holds_if_alike(inquiry: Inquiry, _: Alarm) -> bool:
     """Where the sentence speaks of symmetry or sameness, an equation may use that all terms of a sequence are equal."""
     if inquiry.claim.op != "eq" or not _says(inquiry, _ALIKE):
         return False
-    with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):
-        return holds(_at_first_terms(inquiry.claim), inquiry.setting.bare())
-    return False
+    return holds(_at_first_terms(inquiry.claim), inquiry.setting.bare())
 
 
 def _at_first_terms(node: Term) -> Term:

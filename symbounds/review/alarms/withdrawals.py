@@ -8,6 +8,7 @@ from itertools import chain, pairwise, product
 from symbounds.review.alarms import hedges
 from symbounds.review.alarms.failed_steps import BUDGET, Alarm
 from symbounds.review.alarms.inquiry import Inquiry
+from symbounds.review.alarms.neighbours import NEIGHBOUR_BUDGET
 from symbounds.review.alarms.residues import has_event, is_mean, with_values
 from symbounds.review.context.assertions import fixes_a_letter
 from symbounds.review.context.conventions import COUNTS
@@ -29,8 +30,11 @@ _OPERATOR = re.compile(r"(?<![A-Za-z\\])([PQTD])(?:_\w)? ?[fgh](?![\w(])")
 
 def why_withdrawn(inquiry: Inquiry, alarm: Alarm, is_from_trials: bool) -> str | None:
     """None if the alarm stands."""
-    checks = _WITHDRAWALS if is_from_trials else _BY_THE_TEXT
-    return next((reason for applies, reason in checks if applies(inquiry, alarm)), None)
+    for applies, reason in _WITHDRAWALS if is_from_trials else _BY_THE_TEXT:
+        with suppress(Exhausted), trial_budget(NEIGHBOUR_BUDGET):
+            if applies(inquiry, alarm):
+                return reason
+    return None
 
 
 def _is_cut_short(inquiry: Inquiry, _: Alarm) -> bool:
@@ -89,11 +93,12 @@ def _lacks_its_optimum(inquiry: Inquiry, alarm: Alarm) -> bool:
 
 
 def _is_another_copy(inquiry: Inquiry, alarm: Alarm) -> bool:
-    """Under a mean, one example may stand for another, though the text was not seen to call xᵢ random."""
+    """Under a mean, one example may stand for another; and the events of a sequence may be nested."""
     repair = alarm.repair
-    if repair is None or repair.kind != "symbol" or repair.old.sort != INT or repair.parent.op != "app":
+    if repair is None or repair.parent.op != "app":
         return False
-    return any(repair.parent.args[0] in mean.free for mean in filter(is_mean, inquiry.claim.walk()))
+    is_averaged = any(repair.parent.args[0] in mean.free for mean in filter(is_mean, inquiry.claim.walk()))
+    return repair.parent.sort == PROP or (repair.kind == "symbol" and repair.old.sort == INT and is_averaged)
 
 
 def _swaps_two_copies(inquiry: Inquiry, alarm: Alarm) -> bool:
@@ -109,12 +114,6 @@ def _swaps_two_copies(inquiry: Inquiry, alarm: Alarm) -> bool:
 def _random_differences(node: Term) -> list[tuple[Term, Term]]:
     pairs = [(a, b.args[0]) for a, b in pairwise(node.args) if node.op == "add" and b.op == "neg"]
     return [pair for pair in pairs if all(one.op == "app" and any(map(is_random, one.free)) for one in pair)]
-
-
-def _may_be_nested(_: Inquiry, alarm: Alarm) -> bool:
-    """Whether its repair only puts one event of a sequence for another, which the first may imply."""
-    repair = alarm.repair
-    return repair is not None and repair.parent.op == "app" and repair.parent.sort == PROP
 
 
 def _has_a_boundary_term(inquiry: Inquiry, alarm: Alarm) -> bool:
@@ -190,10 +189,8 @@ def _holds_far_out(_: Inquiry, alarm: Alarm) -> bool:
         return False
     if not any(node.op == "num" and max(map(abs, node.value.as_integer_ratio())) >= 10 for node in repair.claim.walk()):
         return False
-    with suppress(Exhausted), trial_budget(BUDGET // 3):
-        worlds = unless_stuck(repair.claim, alarm.setting.setup(), 8).held
-        return any(chain(scattered(repair.claim, worlds), _rescaled(repair.claim, worlds[:2])))
-    return False
+    worlds = unless_stuck(repair.claim, alarm.setting.setup(), 8).held
+    return any(chain(scattered(repair.claim, worlds), _rescaled(repair.claim, worlds[:2])))
 
 
 def _rescaled(inequality: Term, worlds: Sequence[World]) -> Iterator[World]:
@@ -212,10 +209,8 @@ def _holds_if_centred(inquiry: Inquiry, _: Alarm) -> bool:
     if inquiry.claim.op != "eq":
         return False
     left, right = ({node for node in side.walk() if _is_plain_mean(node)} for side in inquiry.claim.args)
-    with suppress(Exhausted), trial_budget(BUDGET // 3):
-        zeros = dict.fromkeys(left | right, ZERO)
-        return bool(left) != bool(right) and holds(with_values(inquiry.claim, zeros), inquiry.setting)
-    return False
+    zeros = dict.fromkeys(left | right, ZERO)
+    return bool(left) != bool(right) and holds(with_values(inquiry.claim, zeros), inquiry.setting)
 
 
 def _is_plain_mean(node: Term) -> bool:
@@ -240,9 +235,8 @@ _WITHDRAWALS = (
     (_has_mispaired_bars, "It fails as read, but its bars may pair in another way."),
     (_has_a_fixed_copy, "It fails as read, but a sample and its copy may both be random."),
     (_lacks_its_optimum, "The values tried may lack the best one."),
-    (_is_another_copy, "Under a mean, one example may stand for another."),
+    (_is_another_copy, "Under a mean, one member of a sequence may stand for another."),
     (_swaps_two_copies, "Under a mean, two variables with the same law may change places."),
-    (_may_be_nested, "Its events may be nested."),
     (_has_a_boundary_term, "It may take the term at index 0 as zero."),
     (_changes_variables, "It may change the variable of an integral, which the values tried cannot check."),
     (_rests_on_a_law, "It rests on the law of its variable."),

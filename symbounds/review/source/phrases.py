@@ -92,10 +92,7 @@ def phrases(nodes: Sequence[Node]) -> tuple[list[Phrase], dict[int, str]]:
                 found[-1] = Phrase(current.before, row, words=words)
             # The first & of a row aligns a sign, and so does the second of eqnarray's &=&.
             is_complete = bool(current and current.row == row and current.signs and not current.is_open)
-            is_cell = bool(
-                current and text_at(current.items, -1).isdigit() and _opens_a_number(nodes[index + 1 : index + 4])
-            )
-            if is_complete or is_cell or (columns > 1 and not (current and text_at(current.items, -1) == "=")):
+            if is_complete or (columns > 1 and not (current and text_at(current.items, -1) == "=")):
                 before.add("gap")
         elif text in (r"\quad", r"\qquad", r"\eqno") or width >= _WIDE:
             before.add("gap")
@@ -131,10 +128,6 @@ def phrases(nodes: Sequence[Node]) -> tuple[list[Phrase], dict[int, str]]:
             before = {"gap"} if is_logical else before
         index = end
     return found, labels
-
-
-def _opens_a_number(nodes: Sequence[Node]) -> bool:
-    return text_at(nodes, 0).isdigit() or text_at(nodes, 0) == "."
 
 
 def _bracketed_words(phrase: Phrase) -> Group | None:
