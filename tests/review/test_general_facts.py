@@ -26,7 +26,6 @@ STEPS = {
         \[ \sum_{i=1}^n |\ell(w, z_i) - \ell(v, z_i)| \le ‹n¦› L \|w - v\| \]""",
     "independence": r"""Let $X_1, \dots, X_n$ be ‹independent¦› random variables. Then
         \[ \E \exp\Big(\sum_{i=1}^n X_i\Big) = \prod_{i=1}^n \E \exp(X_i) \]""",
-    "an Iverson bracket": r"""\[ c_i [a = b] + c_i [a ‹\ne¦=› b] = c_i \]""",
     "a brace inside an operator": r"""\[ a - c = \mathop{\underbrace{a - b}}\limits_{\text{one part}} ‹+¦-› b - c \]""",
     "a union before a relation": r"""\[ \Pr(\big‹cup¦cap›_{k=1}^K X_k > t) \ge \Pr(X_1 > t) \]""",
     "a minimiser in words": r"""Let $u$ be a ‹¦local› minimiser of $f$. Then \[ f(u) - c \le f(w) - c \]""",

@@ -329,10 +329,6 @@ def _is_information(content: Node) -> bool:
 def _is_applied(node: Node, call: Node, scope: Surroundings) -> bool:
     content, letters, name = call.parts[0], scope.letters, name_of(node)
     is_function = is_word(node) or any(is_among(node, names) for names in (letters.functions, letters.laws))
-    if content.kind == "relation" and call.value == "[" and not (is_function or is_capital(node)):
-        note = scope.assume if node.sub else scope.guess  # In q[X > t] the q may be a measure.
-        note(f"[…] after {spell(name).text} is 1 if it is true, and otherwise 0")
-        return False
     if content.kind in ("list", "separated", "relation"):
         return True
     is_number = is_among(node, letters.numbers) or is_among(node, letters.integers)
