@@ -205,7 +205,8 @@ def is_backwards(claim: Term, setting: StepContext, trial: Trial) -> bool:
         return False
     # The few values of a variable that only one side has may make an event certain, or impossible.
     is_one_sided = not all(any(part.op == "integral" for part in side.walk()) for side in claim.args)
-    values = {one.args[0]: one.args[1] for one in (fact.statement for fact in setting.facts) if one.op == "eq"}
+    equations = (fact.statement.args for fact in setting.facts if fact.statement.op == "eq")
+    values = {name: value for name, value in equations if name.sort != INT or value.sort == INT}
     written_out = setting.unfolded(with_values(claim, values))
     events = [has_event(side) for side in written_out.args]
     has_lone_function = any(one.sort.parts for own in lone_symbols(claim, setting) for one in own)

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbounds.errors import SortError
-from symbounds.review.alarms.miscopies import ATTAINED
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.sentences import Sentence
 from symbounds.review.context.setting import PaperFact
@@ -19,6 +18,7 @@ from symbounds.review.verifying import holds
 from symbounds.terms import Term
 
 NEIGHBOUR_BUDGET = 200_000
+_ATTAINED = re.compile(r"(?i)\b(?:equal|tight|sharp|attain|achiev|disjoint|exclusive|iff?\b|when|unless|must)")
 _BY_AN_INEQUALITY = re.compile(
     r"\b(?:by|using|applying|from) (?:[\w'’-]+ ){0,3}(?:inequality|union bound|Cauchy\W+Schwarz|Jensen)"
     r"[ ,]*(?:again[ ,]*)?(?:we (?:have|get|obtain|see)|gives|yields|it follows)?(?: that)?[ ,:]*$",
@@ -50,14 +50,14 @@ def is_same_fault(before: Judgement, reading: Reading, gatherer: Gatherer, condi
 def lacks_its_inequality(display: Display, words: Sequence[Sentence]) -> bool:
     """Whether the sentence cites an inequality, and not its case of equality, for a display of equations alone."""
     is_cited = any(_BY_AN_INEQUALITY.search(one.words.strip()) for one in words[:1])
-    is_cited = is_cited and not any(ATTAINED.search(one.words) for one in words)
+    is_cited = is_cited and not any(_ATTAINED.search(one.words) for one in words)
     return is_cited and all(step.relation == "=" for step in display.steps)
 
 
 def is_among_bounds(step: SourceStep, display: Display, words: Sequence[Sentence]) -> bool:
     """Whether it is an equation in a chain that has an inequality, and nothing is said of a case of equality."""
     has_bound = any(one.chain == step.chain and one.relation in ("<", "<=", ">", ">=") for one in display.steps)
-    return step.relation == "=" and has_bound and not any(ATTAINED.search(one.words) for one in words)
+    return step.relation == "=" and has_bound and not any(_ATTAINED.search(one.words) for one in words)
 
 
 def makes_a_choice(sentence: Sentence) -> bool:

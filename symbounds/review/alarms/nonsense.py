@@ -8,14 +8,12 @@ from symbounds.notation.grammar.symbols import ALL_FUNCTIONS
 from symbounds.notation.grammar.tree import Node, factors_of
 from symbounds.review.alarms.sides import Side, fault_at, shown, tokens_in
 from symbounds.review.reading.binders import bound_by, chance_kind, free_letters, is_binder
-from symbounds.review.reading.names import is_dots, is_letter, name_of, written
+from symbounds.review.reading.names import is_letter, name_of, written
 from symbounds.review.source.document import Fault, SourceStep
 
 _NO_EQUALS_SIGN = re.compile(r"[a-z][ -][01]")
 _INEXACT = re.compile(r"lim|\b[Oo]\b|\\(?:sup|inf|max|min|sum|int|big[cu])(?![a-z]?ty)")
 """A side with one of these may bind the letter of a limit, or need not."""
-_LONG = 5
-"""Tokens. A shorter entry may be repeated on purpose, as in max{a, a} = a."""
 
 
 def nonsense(step: SourceStep, before: Side, side: Side, is_last: bool) -> Iterator[Fault]:
@@ -44,19 +42,6 @@ def _in_a_part(node: Node, ends_display: bool) -> Iterator[str]:
         yield f"{written(last)} has nothing after it"
     if node.value in ("∑", "∏") and node.sup and node.sub and _NO_EQUALS_SIGN.fullmatch(written(node.sub)):
         yield f"the lower limit of {written(node)} lacks its equals sign"
-    if node.kind == "list" and len(node.parts) > 2 and is_dots(node.parts[-2]):
-        runs = node.parts[:-2], node.parts[-1:]
-        ours, theirs = ({x.value for part in run for x in part.walk() if is_letter(x) and x.sub} for run in runs)
-        is_cut = any(x.sub and x.sub.kind == "sum" for x in node.parts[-1].walk())  # As the history s₁, …, aₜ₋₁ is.
-        if len(ours) == len(theirs) == 1 and ours != theirs and not is_cut:
-            yield f"a list starts with {shown(min(ours))} and ends with {shown(min(theirs))}"
-    for head, call in pairwise(factors):
-        inside = call.parts[0] if call.kind == "group" else call
-        entries = [tokens_in(entry) for entry in inside.items]
-        if head.value in ("max", "min") and len({*map(written, inside.items)}) < len(entries) and entries[0][_LONG:]:
-            yield f"two entries of this {head.value} are the same"
-        if is_letter(head) and call.value == "(" and call.is_plain and written(inside) == name_of(head) and head.sub:
-            yield f"{shown(name_of(head))} is applied to its own name"
 
 
 def _optimum_for_point(before: Side, side: Side) -> Iterator[str]:

@@ -39,11 +39,6 @@ class Side:
         return [sign for sign, _, body in self.operators if chance_kind(sign, body[0])]
 
     @cached_property
-    def exponents(self) -> list[Node]:
-        powers = [node.sup for node in self.tree.walk() if node.value == "e" and node.sup]
-        return powers + [call for head, call in self.pairs if head.value == "exp"]
-
-    @cached_property
     def operators(self) -> list[tuple[Node, set[str], tuple[Node, ...]]]:
         """Each sum, mean and the like, with the letters that it binds and the factors after it."""
         found = []

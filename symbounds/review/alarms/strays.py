@@ -3,11 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise, product, starmap
+from itertools import groupby, pairwise, product
 from typing import NamedTuple
 
 from symbounds.notation.grammar.tree import Node, factors_of
-from symbounds.review.alarms.miscopies import Miscopies
 from symbounds.review.alarms.nonsense import nonsense
 from symbounds.review.alarms.sides import Side, fault_at, parsed, shown, tokens_in
 from symbounds.review.reading.binders import bound_by, chance_kind, free_letters, free_names, is_binder
@@ -45,7 +44,6 @@ class Strays:
         self.formulas = [parsed(_formulas(block)) for block in self.blocks]
         # Of each capital, the number of blocks that have it, even in a formula that is not understood.
         self.capitals = Counter(name for block in self.blocks for name in {*_CAPITAL.findall(block.text.tex)})
-        self.miscopies = Miscopies(self.blocks, self.formulas)
         self.has_loose_constants = any(isinstance(one, Prose) and _LOOSE.search(one.text.tex) for one in self.blocks)
 
     @cached_property
@@ -93,10 +91,8 @@ class Strays:
                     *(fault for one in (before, side)[bool(k) :] for fault in _same_example(one)),
                     *(fault for one in (before, side)[bool(k) :] for fault in _wrong_limit(one, [*near, *sides])),
                     *(self._undefined(before, side, new) if step.relation == "=" and step.claimed else ()),
-                    *self.miscopies.in_a_step(position, step, sides, k),
                 ]
                 yield from (Doubt(step, fault) for fault in faults[:1])
-        yield from starmap(Doubt, self.miscopies.in_a_theorem(position))
 
     def _undefined(self, before: Side, side: Side, new: set[str]) -> Iterator[Fault]:
         """An equation trades a letter for a capital that is nowhere else in the paper."""

@@ -10,7 +10,7 @@ Kind = Literal["theorem", "definition", "assumption", "proof", "example", "remar
 Relation = Literal[
     "=", "<=", "<", ">=", ">", "!=", ":=", "=:", "iff", "implies", "implied", "subset", "supset", "other"
 ]
-FaultKind = Literal["bracket", "index", "unused", "case", "letter", "limit", "direction", "nonsense", "copy"]
+FaultKind = Literal["bracket", "index", "unused", "case", "letter", "limit", "direction", "nonsense"]
 
 _INLINE = re.compile(r"\\.|\$((?:\\.|[^$\\])*)\$", re.DOTALL)
 

@@ -80,7 +80,7 @@ _DROPPED: dict[str, tuple[int, bool]] = {
         _commands(
             "ensuremath boxed lefteqn smash mathclap mathllap mathrlap mathrel mathbin mathord mathopen mathclose "
             "mathop mathinner mathpunct shoveleft shoveright underbrace overbrace underbracket overbracket cancel "
-            "smashoperator Aboxed cramped medmath tcbhighmath"
+            "smashoperator Aboxed cramped medmath tcbhighmath hiderel"
         ),
         (0, True),
     ),

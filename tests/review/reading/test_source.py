@@ -132,6 +132,7 @@ CHAINS = r"""
 \[ a \le^{(i)} b = <u, v> =_d c \] :: a<=b ; b=\langleu,v\rangle ; \langleu,v\rangleotherc
 \[ \left\{ \begin{aligned} a &= b \\ c &\le d \end{aligned} \right. \] :: a=b ; c<=d
 \[ a, b \ge 0 \] :: a,b>=0
+\begin{dmath} \Pr[a \hiderel{>} b] \le c \end{dmath} :: \Pr[a>b]<=c
 \[ \Pi_{i=1}^n a_i \le \Sigma^n_{j=1} \Sigma_j^2 \] :: \prod_{i=1}^na_i<=\sum^n_{j=1}\Sigma_j^2
 \begin{gather} a = \\ = b \le \\ \le c \end{gather} :: a=b ; b<=c
 \[ \medmuskip=1mu \arraycolsep=1.4pt \fontsize{8}{9}\selectfont \fbox{$a \buildrel (i) \over \le b$} \] :: a<=b

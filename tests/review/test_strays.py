@@ -5,31 +5,18 @@ import pytest
 from symbounds.review.alarms.strays import Strays
 from symbounds.review.source import load
 
-SUP = r"\sup_{\mathrm{rank}(W) \le k}"
-PROOF = r"\begin{theorem} \[ %s \] \end{theorem} \begin{proof} \[ %s \] \end{proof}"
-BOUND = r"We know that $\Pr[u = v] \le (1 + c)/k$. "
 FAULTS = [
-    (rf"\[ \E {SUP} \frac1m \sum_j \langle W, z_j \rangle = \frac3m \E {SUP} \langle W, \sum_j z_j \rangle \]", "of 3"),
-    (r"\[ \lim_k \sum_j (a_j - b_j) = \lim_k \sum_j (a_j + b_j) \]", "a factor of -1"),
-    (r"Recall $\E e^{sU} \le e^{s^2 v^2/2}$. \[ M = \exp(s U - s v^2/2) \]", "has it squared"),
     (r"Let $X$ be the count. \[ \Pr[X \le k/3] = \Pr[W - k \le -2k/3] \]", "W is on one side only"),
     (r"Round $t$ pays $u_t$. \[ R(n) := \sum_{s=1}^n (u_t - v_s) \]", "the index t"),
-    (BOUND + r"Hence \[ A = w \Pr[u = v] = w (1 + c)/k \]", "only with ≤"),
-    (r"\[ \Pr[|S| > u] = 2 \exp(-u^2/v) \]", "a Gaussian tail"),
-    (PROOF % (r"r = c \log(1/p)", r"r = a + b = c \log(1/p) + 1"), "but for one term"),
-    (PROOF % (r"R(T) \le 2 \sqrt{T} + d", r"R(T) \le A \le 4 \sqrt{T} + d"), "a factor of 2"),
-    (r"\[ M = \max\{\|A_1 B_1 + C\|, \|A_1 B_1 + C\|\} \]", "two entries"),
     (r"\[ \int_0^1 |F(u) - G(u)| du \le \sup_{v \in A} |F(u) - G(u)| \]", "what follows has u"),
     (r"\[ \sup_{g \in G} |\E g(Z)| \le \sup_{g \in G} \E |g_0(Z)| \]", "what follows has g_0"),
     (r"\[ c = \sup_{h' \in H} f(h) \]", "what follows has h"),
     (r"\[ \sup_{g' \in G} L(g) = \sup_{g \in H} (L(g) + c) \]", "what follows has g"),
     (r"\[ A = \{ h(a) + 1 : f \in F \} \]", "what follows has h"),
     (r"Each $U_j$ is fair. \[ \Pr[\sum_{i=1}^m U_j > c_i] \le b \]", "what follows has U_j"),
-    (r"\[ v = (g(u_1), \dots, g(w_m)) \]", "starts with u and ends with w"),
     (r"Take $m$ draws. \[ \lim_{m \to \infty} a_m \ge \sqrt{m} \]", "free on the other side"),
     (r"\[ \hat h = \min_{h \in H} L(h) \]", "argmin is meant"),
     (r"\[ \E[(Y - m)^2] = \arg\min_a \E[(Y - a)^2] \]", "min is meant"),
-    (r"\[ \phi_Y(\phi) = s^2 \]", "its own name"),
     (r"\[ S = \sum_{k-1}^m a_k \]", "lacks its equals sign"),
     (r"\[ S = a \sum_{k \in K} \]", "nothing after it"),
 ]  # fmt: skip
@@ -37,33 +24,15 @@ INNOCENT = [
     r"In round $t$ we play \[ w = \sum_{s=1}^m a_s g_{t,s} \]",
     r"\[ \sum_{i=1}^m |u_{ij}| \le \sum_{i=1}^m c_j \]",
     r"\[ \frac12 a v^2 + u = E + u \]",
-    r"\[ \E[(U - V)^2] = 2 \E[(U - V)_+^2] \]",
-    r"\[ v = (s_0, a_0, \dots, s_m) \]",
     r"\[ \lim_{m \to \infty} a_m = \sup a_m \]",
     r"Fix $i$. \[ \sum_{t=1}^T m_i - \sum_{t=1}^T X_t = R \]",
     r"\[ \min_h L(h) \le \E_{S \sim D} \hat L(h) \]",
     r"\begin{align} a = \lim_{m \to \infty} & b_m \ge c \end{align}",
-    r"\[ v = (u_1, \dots, w_j, \dots, u_m) \]",
     r"\[ R = \sup_{\theta \in T} \E[L] \]",
-    r"\[ \E[X^4] = 3 \E[X^2]^2 \]",
-    r"\[ \Pr[S > u] = O(e^{-u^2/2}) \]",
-    r"\[ \Pr[\|Z\| > u] = e^{-u^2/2} \]",
     r"\[ f^* = \min_{f \in F} L(f) \]",
     r"\[ B = \max_j a_j = \|\{a_j\}\|_\infty \]",
     r"\[ B = \E_{x \sim D}[f(x)] = \sum f(x) p(x) \]",
-    BOUND + r"The converse is similar, so \[ \Pr[u = v] = (1 + c)/k \]",
-    r"\begin{theorem} \[ a = b \] \end{theorem} \begin{proof} \[ a = b + m \] and the last term is zero. \end{proof}",
     r"Let $W$ be its copy. \[ \Pr[X \le k/3] = \Pr[W \le k/3] \]",
-    r"Recall $\Pr[|U| > s] \le e^{-s^2/v^2}$. \[ \Pr[U^2 > s] \le e^{-s/v^2} \]",
-    r"\[ \E[X^4] = 3 (\E[X^2])^2 \]",
-    r"\[ \E[X] = \frac12 \E[X \mid A] \]",
-    r"\[ \E_P[f(X)] = 2 \E_Q[f(X)] \]",
-    r"\[ \E \sup_f \sum_i s_i f(x_i) = \E \sup_f \sum_i -s_i f(x_i) \]",
-    r"\[ \int_{-1}^1 f(x) dx = 2 \int_0^1 f(x) dx \]",
-    BOUND + r"Equality holds for this family: \[ w \Pr[u = v] = w (1 + c)/k \]",
-    r"For the Rayleigh law, \[ \Pr[R > u] = \exp(-u^2/2) \]",
-    r"\[ \Pr[Z > u] = c \int_u^\infty e^{-z^2/2} dz \]",
-    PROOF % (r"R(T) \le 4 \sqrt{T} + d", r"R(T) \le A \le 2 \sqrt{T} + d"),
     r"\[ x^* = \min_{x \in A} x \]",
     r"\[ \int_u^v f(y) dy = [F(y)]_{y=u}^v \]",
 ]
@@ -85,7 +54,7 @@ def test_a_look_alike_is_left_alone(paper, body):
     assert doubts(paper(body)) == []
 
 
-def test_a_miscopy_is_an_alarm(verdicts):
+def test_such_a_fault_is_an_alarm(verdicts):
     assert verdicts(FAULTS[0][0]) == ["suspect"]
 
 
