@@ -28,6 +28,7 @@ SLIPS = [
     ),
 ]
 INNOCENT = [
+    r"Let $S = \{i : r_i \ge \tau\}$ and $c_i > 0$. If arm $i$ is dropped then \[ r_i + c_i < \tau - c_i \]",
     r"Suppose $u \le v$. By Lemma 4, \[ u \le v / 2 \]",
     r"Suppose $Y \le Z$. Then \[ \Pr[Y > Z / 2] \le \frac1n \]",
     r"\[ \frac{1}{s_t} - \frac{1}{s_{t-1}} \le \frac{1}{2 s_t} \]",

@@ -31,7 +31,7 @@ from symbounds.review.alarms.residues import has_event, is_mean
 from symbounds.review.bridging import bridges, laws_for
 from symbounds.review.context.assertions import is_range
 from symbounds.review.context.laws import best_instances, quantities
-from symbounds.review.context.setting import NOTATION, PaperFact, StepContext
+from symbounds.review.context.setting import ADDED, NOTATION, PaperFact, StepContext
 from symbounds.review.evidence.floats import Exhausted, compiled, trial_budget
 from symbounds.review.evidence.pressing import SCALES, fails_at_any_scale, scattered, survives
 from symbounds.review.evidence.repairs import Repair, cancellations, changes_nothing, repairs, reversed_sign
@@ -225,7 +225,9 @@ def _against_the_facts(inquiry: Inquiry, trial: Trial) -> Alarm | None:
         reading, before = replace(inquiry.reading, term=turned.claim), Trial(trial.failed, trial.held)
         for bridge in islice(bridges(reading, own, laws, inquiry.gatherer, before), 1):
             claim = reversed_sign(bridge.claim).claim
-            if not (bridge.is_sure or bridge.is_close) or may_be_attained(claim, bridge.setting):
+            # A case that we add, such as i ∈ S, may be the very one that the step is not about.
+            has_added_case = any(one.source == ADDED and not is_range(one.statement) for one in bridge.setting.stated)
+            if has_added_case or not (bridge.is_sure or bridge.is_close) or may_be_attained(claim, bridge.setting):
                 return None
             strictly = bridge.setting.given(PaperFact(claim.args[1] < claim.args[0], NOTATION))
             seen = unless_stuck(claim, strictly.setup(), FEWEST_WORLDS)
