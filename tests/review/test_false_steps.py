@@ -115,7 +115,6 @@ def test_a_false_step_is_read_and_not_verified(verdicts, body):
         r"\[ \sum_{i=1}^m a_i \sum_j b_j = \sum_{i=1}^m \sum_{j=1}^m a_i b_j \]",
         r"\[ \|f\|_\infty \le \|f\|_2 \]",
         r"\[ V^\pi \ge 0 \]",
-        r"\[ q[X > t] \cdot q[X \le t] = 0 \]",
         r"\[ (f + g)(x) = x f + x g \]",
         r"\[ \mathcal{T} V^2 - V \mathcal{T} V = 0 \]",
         r"Let $(X, Y) \sim D$. \[ \E_X \E_Y[X Y] = \E_X[X] \E_Y[Y] \]",
@@ -142,6 +141,10 @@ def test_a_false_step_is_read_and_not_verified(verdicts, body):
 def test_what_may_not_be_meant_is_an_added_condition(steps, body):
     (step,) = steps(body)
     assert step["verdict"] == "conditional" and "added" in {one["source"] for one in step["conditions"]}
+
+
+def test_a_relation_in_brackets_after_a_letter_is_not_taken_for_an_indicator(verdicts):
+    assert verdicts(r"\[ q[X > t] \cdot q[X \le t] = 0 \]") == ["unchecked"]
 
 
 @pytest.mark.parametrize("words", ["Combining this with Lemma 2,", "For this choice", "Plugging in,"])

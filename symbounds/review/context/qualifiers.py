@@ -19,7 +19,7 @@ _OPENING = re.compile(
 )
 _SUBORDINATE = re.compile(r"(?i)(?:\w+,? )?(?:for|if|when|given|since|with|\w+ing)\b")
 _NEXT_CLAUSE = re.compile(
-    r"(?:[;:]|\b(?:and(?! then)|(?<!and )then|where|with(?= §)|so|we|such that|which"
+    r"(?:[;:]|\b(?:and(?! then)|(?<!and )then|where|with(?= §)|so|we|let|such that|which"
     r"|gives|yields|to (?:get|obtain))\b).*"
 )
 _OPTIMISES = re.compile(r"[^§]{0,25}m(?:in|ax)imi[sz]")
