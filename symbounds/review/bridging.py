@@ -17,12 +17,13 @@ from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.generalities import laws_of_other_rows
 from symbounds.review.context.laws import GeneralFact, Use, best_instances, distance, forms, is_idle, is_integrality
-from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, restates, unquantified
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, restates
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.placeholders import Encoding, applied_name
 from symbounds.review.reading import Reading
 from symbounds.review.verifying import holds, is_informative
+from symbounds.rewriting.parts import unquantified
 from symbounds.terms import GAUSSIAN, INT, ZERO, Term, eq, forall, is_numeric, opened, ordered
 
 _MOST_INSTANCES = 12

@@ -21,7 +21,6 @@ from symbounds.review.context.setting import (
     PaperFact,
     StepContext,
     is_opposed,
-    unquantified,
 )
 from symbounds.review.descent import Descent
 from symbounds.review.evidence.floats import Exhausted, NoValue, compiled, trial_budget
@@ -32,6 +31,7 @@ from symbounds.review.printing import text
 from symbounds.review.restatement import Restatement
 from symbounds.review.results import Condition
 from symbounds.rewriting import parts
+from symbounds.rewriting.parts import unquantified
 from symbounds.rewriting.polynomials import Algebra
 from symbounds.terms import (
     FALSE,

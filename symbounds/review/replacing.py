@@ -9,8 +9,9 @@ from symbounds import kernel, matching
 from symbounds.errors import SortError
 from symbounds.kernel import RuleError, Theorem
 from symbounds.prover.context import cut, follows
-from symbounds.review.context.setting import NOTATION, PaperFact, unquantified
+from symbounds.review.context.setting import NOTATION, PaperFact
 from symbounds.review.proving import GLANCE, Verified, prove
+from symbounds.rewriting.parts import unquantified
 from symbounds.terms import Term, body_at, conjuncts, fresh, iff, meaning, opened
 
 

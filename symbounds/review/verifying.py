@@ -10,12 +10,13 @@ from symbounds.matching import normal
 from symbounds.prover.context import cut
 from symbounds.review.context.assertions import is_name, is_range
 from symbounds.review.context.conventions import COUNTS, Range, everywhere, is_letter
-from symbounds.review.context.setting import ADDED, PaperFact, StepContext, head, unquantified
+from symbounds.review.context.setting import ADDED, PaperFact, StepContext, head
 from symbounds.review.evidence.floats import Exhausted, trial_budget
 from symbounds.review.evidence.trials import Trial, unless_stuck
 from symbounds.review.evidence.worlds import is_indexed, is_random
 from symbounds.review.proving import BRIEF, GLANCE, TOUCH, Verified, is_constant, prove
 from symbounds.review.reading.result import CHANCE, OUTCOME
+from symbounds.rewriting.parts import unquantified
 from symbounds.terms import (
     INT,
     RANGE,

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from symbounds.errors import SortError
-from symbounds.terms import Term, rebuild
+from symbounds.terms import Term, opened, rebuild
 
 
 def subterms(node: Term) -> Iterator[tuple[Term, tuple[Term, ...]]]:
@@ -50,3 +50,9 @@ def replace(node: Term, old: Term, new: Term, *, under_binders: bool = False) ->
             if (named := mapped_as_printed(node, inside)) == changed:
                 return named
     return changed
+
+
+def unquantified(statement: Term) -> Term:
+    while statement.op == "forall":
+        statement = opened(statement)[1]
+    return statement

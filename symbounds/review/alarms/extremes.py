@@ -7,9 +7,10 @@ from typing import NamedTuple
 from symbounds import matching
 from symbounds.review.alarms.residues import is_mean
 from symbounds.review.context.assertions import is_range
-from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext, unquantified
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, StepContext
 from symbounds.review.evidence.worlds import is_indexed, is_random
 from symbounds.review.reading import CHANCE
+from symbounds.rewriting.parts import unquantified
 from symbounds.terms import REAL, ZERO, Term, eq, forall, integral, opened, ordered, var
 
 

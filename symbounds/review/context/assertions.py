@@ -9,13 +9,14 @@ from symbounds.errors import SortError
 from symbounds.notation.printing import vector_labels
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.memory import Said, whole
-from symbounds.review.context.setting import head, unquantified
+from symbounds.review.context.setting import head
 from symbounds.review.placeholders import Encoding
 from symbounds.review.reading import letter_of, letters_in, read, read_step, shown_by
 from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading, Unread
 from symbounds.review.source.document import SourceStep
 from symbounds.review.source.text import Text
+from symbounds.rewriting.parts import unquantified
 from symbounds.terms import INT, PROP, REAL, Term, conj, conjuncts, forall, opened, ordered
 
 _HAS_SIGN = re.compile(r"[<>=]|\\(?:[lg]eq?(?:slant)?|neq?|in|sim|subset(?:eq)?)(?![A-Za-z])")

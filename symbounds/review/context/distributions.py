@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from symbounds.matching import subterms
 from symbounds.review.context.knowledge import Knowledge
 from symbounds.review.context.laws import GeneralFact
-from symbounds.review.context.setting import ADDED, CONVENTION, PaperFact, unquantified
+from symbounds.review.context.setting import ADDED, CONVENTION, PaperFact
 from symbounds.review.evidence.worlds import enumerated
 from symbounds.review.placeholders import is_whole_space
 from symbounds.review.printing import text
 from symbounds.review.reading import CHANCE, Reading, letter_of
 from symbounds.review.reading.masses import UNNAMED_MASSES
+from symbounds.rewriting.parts import unquantified
 from symbounds.rewriting.polynomials import Algebra, literal
 from symbounds.terms import (
     ONE,

@@ -34,7 +34,6 @@ from symbounds.review.context.setting import (
     StepContext,
     definitions_in,
     is_opposed,
-    unquantified,
 )
 from symbounds.review.context.traits import Trait
 from symbounds.review.evidence.worlds import Setup, Tosses, is_indexed, is_random
@@ -43,6 +42,7 @@ from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import CHANCE, Reading, Unread
 from symbounds.review.source.text import Text
 from symbounds.rewriting.parts import replace as replace_part
+from symbounds.rewriting.parts import unquantified
 from symbounds.terms import (
     INT,
     ONE,

@@ -40,13 +40,13 @@ from symbounds.review.context.setting import (
     PaperFact,
     is_bound_by_supremum,
     is_tower_rule,
-    unquantified,
 )
 from symbounds.review.context.traits import Trait
 from symbounds.review.reading import letter_of
 from symbounds.review.reading.result import CHANCE, OUTCOME, Reading
 from symbounds.review.reading.sets import is_member
 from symbounds.review.source import SourceStep
+from symbounds.rewriting.parts import unquantified
 from symbounds.terms import (
     INT,
     REAL,

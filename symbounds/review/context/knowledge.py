@@ -18,7 +18,6 @@ from symbounds.review.context.setting import (
     NOTATION,
     PaperFact,
     head,
-    unquantified,
 )
 from symbounds.review.context.traits import Trait
 from symbounds.review.reading import letter_of, letters_in
@@ -26,6 +25,7 @@ from symbounds.review.reading.letters import Letters
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME, Reading
 from symbounds.review.reading.symbols import RANDOM_VARIABLES
 from symbounds.review.source import Text
+from symbounds.rewriting.parts import unquantified
 from symbounds.terms import (
     INT,
     Term,

@@ -13,12 +13,12 @@ from symbounds import kernel
 from symbounds.errors import SortError
 from symbounds.matching import Lemma, Match, normal, replace, subterms
 from symbounds.matching.instances import filled
-from symbounds.review.context.setting import NOTATION, PaperFact, unquantified
+from symbounds.review.context.setting import NOTATION, PaperFact
 from symbounds.review.evidence.floats import compiled, spend
 from symbounds.review.reading import COORDINATE
 from symbounds.review.reading.optima import stationary_point
 from symbounds.review.reading.symbols import VECTOR
-from symbounds.rewriting.parts import mapped_as_printed
+from symbounds.rewriting.parts import mapped_as_printed, unquantified
 from symbounds.terms import (
     INT,
     RANGE,

@@ -8,12 +8,13 @@ from symbounds.matching import replace, subterms
 from symbounds.notation.vocabulary import kl_divergence
 from symbounds.review.context.conventions import COUNTS
 from symbounds.review.context.laws import GeneralFact
-from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, head, unquantified
+from symbounds.review.context.setting import ADDED, CONVENTION, NOTATION, PaperFact, head
 from symbounds.review.placeholders import FIRST, Encoding, applied_name, is_whole_space
 from symbounds.review.printing import text
 from symbounds.review.reading import CHANCE, COORDINATE, OUTCOME, Letters, letter_of, read
 from symbounds.review.reading.sets import is_member
 from symbounds.review.source import Text
+from symbounds.rewriting.parts import unquantified
 from symbounds.terms import (
     INT,
     ONE,

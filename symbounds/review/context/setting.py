@@ -8,6 +8,7 @@ from symbounds.review.evidence.unfolding import as_function, unfolded
 from symbounds.review.evidence.worlds import Setup, Tosses
 from symbounds.review.reading.result import CHANCE, COORDINATE, OUTCOME
 from symbounds.review.restatement import Restatement
+from symbounds.rewriting.parts import unquantified
 from symbounds.terms import INT, TRUE, Term, conjuncts, fits, opened, sqrt
 
 CONVENTION, NOTATION, ADDED = "convention", "notation", "added"
@@ -91,12 +92,6 @@ class StepContext:
 
     def unfolded(self, term: Term) -> Term:
         return unfolded(term, self.definitions)
-
-
-def unquantified(statement: Term) -> Term:
-    while statement.op == "forall":
-        statement = opened(statement)[1]
-    return statement
 
 
 def restates(statement: Term, claim: Term) -> bool:

@@ -17,6 +17,7 @@ from typing import Any, Literal
 from symbounds.review.evidence.floats import Code, NoValue, Scope, compiled, spend
 from symbounds.review.placeholders import EVERY, FIRST, LAST, Encoding, applied_name
 from symbounds.review.reading import CHANCE, OUTCOME
+from symbounds.rewriting.parts import unquantified
 from symbounds.terms import (
     INT,
     PROP,
@@ -100,7 +101,7 @@ class Setup:
     @cached_property
     def fair_signs(self) -> set[Term]:
         """The random variables that are 1 or −1 and have mean zero, which values drawn freely would seldom meet."""
-        cores = (core for fact in self.facts if len((core := _unquantified(fact)).args) == 2)
+        cores = (core for fact in self.facts if len((core := unquantified(fact)).args) == 2)
         means = (core.args[0] for core in cores if core.op == "eq" and core.args[1] == ZERO)
         terms = (opened(mean)[1] for mean in means if mean.op == "integral" and mean.args[1] is CHANCE)
         centred = {term.args[0] for term in terms if term.op == "app" and is_random(term.args[0])}
@@ -377,10 +378,6 @@ def _about_one_value(fact: Term) -> Term | None:
     if not is_numeric(name.sort) or not (is_general or (name.op == "var" and name not in bound)):
         return None
     return Term(fact.op, tuple(_VALUE if side is name else side for side in fact.args))
-
-
-def _unquantified(statement: Term) -> Term:
-    return _unquantified(opened(statement)[1]) if statement.op == "forall" else statement
 
 
 def _requantified(bound: set[Term], statement: Term) -> Term:

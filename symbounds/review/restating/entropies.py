@@ -10,13 +10,14 @@ from symbounds.library.entropy.shannon import entropy_of_range
 from symbounds.notation.grammar.tree import Node
 from symbounds.notation.symbolic.entropy import joint_entropy
 from symbounds.review.context.gathering import Gatherer
-from symbounds.review.context.setting import ADDED, CONVENTION, PaperFact, StepContext, head, unquantified
+from symbounds.review.context.setting import ADDED, CONVENTION, PaperFact, StepContext, head
 from symbounds.review.context.traits import Trait
 from symbounds.review.reading import CHANCE, OUTCOME
 from symbounds.review.reading.names import is_capital, name_of, written
 from symbounds.review.restatement import Restatement, Use
 from symbounds.review.restating.words import in_words
 from symbounds.rewriting import parts
+from symbounds.rewriting.parts import unquantified
 from symbounds.terms import (
     INT,
     REAL,

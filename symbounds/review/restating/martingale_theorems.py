@@ -12,10 +12,9 @@ from symbounds.library.processes.drift import orthogonal_steps
 from symbounds.matching import normal
 from symbounds.prover.context import Context, Reach
 from symbounds.review.context.chance_words import DIFFERENCES, MARTINGALES, STOPPING_TIME
-from symbounds.review.context.setting import unquantified
 from symbounds.review.reading import OUTCOME
 from symbounds.review.restatement import Use
-from symbounds.rewriting.parts import replace
+from symbounds.rewriting.parts import replace, unquantified
 from symbounds.rewriting.polynomials import Algebra, collected, scaled, written
 from symbounds.terms import (
     INT,

@@ -18,13 +18,14 @@ from symbounds.prover.scopes import Scope, enter
 from symbounds.prover.shapes import aggregates, has_aggregate
 from symbounds.review.context.gathering import Gatherer
 from symbounds.review.context.laws import best_instances
-from symbounds.review.context.setting import PaperFact, StepContext, unquantified
+from symbounds.review.context.setting import PaperFact, StepContext
 from symbounds.review.reading import CHANCE, Reading, letter_of
 from symbounds.review.reading.chance import FAIR_SIGN
 from symbounds.review.restatement import Restatement, Use
 from symbounds.review.restating.named_laws import means_of_terms
 from symbounds.review.restating.words import in_words
 from symbounds.rewriting import parts
+from symbounds.rewriting.parts import unquantified
 from symbounds.rewriting.polynomials import written
 from symbounds.terms import (
     INT,
