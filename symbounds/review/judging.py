@@ -95,8 +95,7 @@ class _Case:
     def __init__(self, situation: Situation, reading: Reading, has_rivals: bool) -> None:
         self.reading, self.claim, self.has_rivals = reading, reading.term, has_rivals
         self.step, self.own, self.gatherer = situation.step, situation.conditions, situation.gatherer
-        self.is_link = situation.is_followed or situation.before is not None
-        """A link of a longer chain may cite an earlier claim word for word."""
+        self.is_link = situation.is_link
         self.setting = self.gatherer.setting(reading, self.own)
         self.trial = Trial()
         self.remark: Judgement | None = None

@@ -32,6 +32,11 @@ class Situation:
     is_followed: bool
     solves_for_a_letter: bool
 
+    @property
+    def is_link(self) -> bool:
+        """A link of a longer chain may cite an earlier claim word for word."""
+        return self.is_followed or self.before is not None
+
 
 class Inquiry:
     """Into one reading of a step. `found` is the verdict so far. There is no `trial` if that accounts for the step."""
